@@ -1,0 +1,1 @@
+"""The `fca` command. Each module parses options, calls the library and prints."""

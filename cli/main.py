@@ -1,0 +1,52 @@
+"""The entry point: gathers the commands, and turns a user's mistake into one sentence."""
+
+import logging
+from typing import Any
+
+import click
+
+from cli.common import tell
+from cli.demo import demo
+from cli.symbols import symbols
+from fca.errors import FcaError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FcaError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has gone
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+        except MemoryError as error:
+            raise click.ClickException("Out of memory; try a smaller input.") from error
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage())
+
+
+_NOTICES = _Notices()
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fca-symbols")
+def main() -> None:
+    """Build concept lattices from tables, and recognise symbols through them.
+
+    \b
+    Example:
+      fca demo
+    """
+    for package in ("fca", "symbols"):
+        logging.getLogger(package).setLevel(logging.INFO)
+        logging.getLogger(package).addHandler(_NOTICES)
+
+
+for command in (demo, symbols):
+    main.add_command(command)

@@ -1,0 +1,5 @@
+from .concept import Concept as Concept
+from .context import Context as Context
+from .errors import FcaError as FcaError
+from .errors import InputError as InputError
+from .errors import LimitError as LimitError

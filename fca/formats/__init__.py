@@ -1,0 +1,1 @@
+"""Context files, one module per format."""

@@ -1,0 +1,68 @@
+"""The decorators that compile kernels, and the notice that compilation has begun."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, cache it on disk, and run it without the GIL."""
+    # numba notices edits to a function's own file only, but names its cache after this.
+    function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # raised where no cache folder is writable
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def step(function: Function) -> Function:
+    """Compile a part of a kernel that allocates nothing, and so need not count references."""
+    return cast(Function, numba.njit(**_PART)(function))
+
+
+def inline(function: Function) -> Function:
+    """Like `step`, but copied into each caller, where constant arguments simplify it."""
+    return cast(Function, numba.njit(**_PART, forceinline=True)(function))
+
+
+_PART = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+
+
+@cache
+def _digest(folder: Path) -> str:
+    """Identify every source that a kernel in `folder` may call."""
+    sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    content = b"".join(source.read_bytes() for source in sources)
+    return hashlib.sha256(content + bytes(bool(numba.config.BOUNDSCHECK))).hexdigest()[:8]
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    """Logs once, when the first of our kernels is not found in the cache."""
+
+    given = False
+
+    def on_start(self, compilation: Any) -> None:
+        package = compilation.data["dispatcher"].py_func.__module__.partition(".")[0]
+        if package in ("fca", "symbols") and not self.given:
+            self.given = True
+            logging.getLogger("fca").info("Compiling kernels; later runs will reuse them.")
+
+    def on_end(self, compilation: Any) -> None:
+        """Nothing follows a compilation."""
+
+
+event.register("numba:compile", _CompilationNotice())

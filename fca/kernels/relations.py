@@ -1,0 +1,45 @@
+"""Loops over a relation held as index lists or as packed bit rows."""
+
+import numpy as np
+
+from fca.incidence import Indices, Offsets, Words
+from fca.kernels.jit import kernel
+
+
+@kernel
+def transpose(starts: Offsets, items: Indices, new_starts: Offsets, new_items: Indices) -> None:
+    """Fill zeroed `new_starts`, and `new_items`, with the ascending rows of each column."""
+    for item in items:
+        new_starts[item] += 1
+    for column in range(1, len(new_starts)):
+        new_starts[column] += new_starts[column - 1]
+    # Filling backwards moves each column's end to its start.
+    for row in range(len(starts) - 2, -1, -1):
+        for place in range(starts[row], starts[row + 1]):
+            new_starts[items[place]] -= 1
+            new_items[new_starts[items[place]]] = row
+
+
+@kernel
+def pack(starts: Offsets, items: Indices, words: Words) -> None:
+    for row in range(len(words)):
+        for item in items[starts[row] : starts[row + 1]]:
+            words[row, item >> 6] |= np.uint64(1 << (item & 63))
+
+
+@kernel
+def intersect_packed(words: Words, rows: Indices, common: Words) -> None:
+    for row in rows:
+        for word in range(len(common)):
+            common[word] &= words[row, word]
+
+
+@kernel
+def intersect_lists(starts: Offsets, items: Indices, rows: Indices, common: Words) -> None:
+    counts = np.zeros(64 * len(common), np.int32)
+    for row in rows:
+        for item in items[starts[row] : starts[row + 1]]:
+            counts[item] += 1
+    for column in range(len(counts)):
+        if counts[column] < len(rows):
+            common[column >> 6] &= ~np.uint64(1 << (column & 63))

@@ -1,0 +1,1 @@
+"""Images and learning, built on the `fca` engine."""

@@ -1,12 +1,28 @@
 """What every reader returns."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
-from fca.incidence import Incidence
+import numpy as np
+
+from fca.incidence import Incidence, offsets
 
 
 class Parsed(NamedTuple):
     rows: Incidence
     objects: Sequence[object] | None
     attributes: Sequence[object] | None
+
+
+def rows_from_keys(intents: Iterable[Iterable[Hashable]], keys: Collection[Any]) -> Incidence:
+    """Look each object's attributes up in `keys`. An unknown one raises `KeyError`."""
+    columns = {key: column for column, key in enumerate(keys)}
+    rows = [sorted({columns[key] for key in intent}) for intent in intents]
+    sizes = np.fromiter(map(len, rows), np.int64)
+    return Incidence(offsets(sizes), np.fromiter(chain.from_iterable(rows), np.int32), len(keys))
+
+
+def row_lists(rows: Incidence) -> Iterable[list[int]]:
+    """The ascending columns of each row."""
+    return (sorted(rows[row].tolist()) for row in range(len(rows)))

@@ -6,6 +6,7 @@
 
 from symbols.synthesis.catalogue import FAMILIES, MODELS, samples, select
 from symbols.synthesis.degradation import PRESETS, Degradation, Kanungo
+from symbols.synthesis.folders import write_samples
 from symbols.synthesis.rendering import render
 from symbols.synthesis.shapes import Model
 
@@ -19,4 +20,5 @@ __all__ = [
     "render",
     "samples",
     "select",
+    "write_samples",
 ]

@@ -39,8 +39,10 @@ ARCHITECTURAL = {
         + box(-33, -33, 33, 33)
         + line(-33, -33, 33, 33).left_and_right()
     ),
-    "steel-column": box(-40, -40, 40, 40)
-    + (box(-24, 20, 24, 26).above_and_below() + box(-3, -20, 3, 20)).solid(),
+    "steel-column": (
+        box(-40, -40, 40, 40)
+        + (box(-24, 20, 24, 26).above_and_below() + box(-3, -20, 3, 20)).solid()
+    ),
     # Bathroom
     "toilet": (
         box(-30, 26, 30, 50, 4)
@@ -95,8 +97,8 @@ ARCHITECTURAL = {
     "single-bed": (
         box(-26, -52, 26, 52)
         + box(-17, 30, 17, 45, 5)
-        + line(-26, 22, 26, 22)
-        + line(2, 22, 2, -2, 26, -2, 2, 22)
+        + line(-26, 22, 2, 22)
+        + polygon(2, 22, 2, -2, 26, -2)
     ),
     "double-bed": (
         box(-44, -50, 44, 50)
@@ -113,8 +115,9 @@ ARCHITECTURAL = {
         + curve(-24, 15, -20, 28, 20, 28, 24, 15)
         + curve(-24, -30, 0, -40, 24, -30)
     ),
-    "dining-table": box(-46, -20, 46, 20)
-    + _CHAIR.moved(-29, 21).repeated(3, 29, 0).above_and_below(),
+    "dining-table": (
+        box(-46, -20, 46, 20) + _CHAIR.moved(-29, 21).repeated(3, 29, 0).above_and_below()
+    ),
     "round-table": circle(0, 0, 27) + _CHAIR.moved(0, 28).around(4),
     "desk": (
         polygon(-48, 40, 48, 40, 48, -40, 20, -40, 20, 8, -48, 8)
@@ -136,7 +139,7 @@ ARCHITECTURAL = {
     ),
     # Site
     "tree": (
-        arc(38.6, 0, 13.2, -91, 91).around(10) + (line(0, 0, 0, 30) + line(0, 14, 9, 23)).around(5)
+        arc(38.6, 0, 12.54, -90, 90).around(10) + (line(0, 0, 0, 30) + line(0, 14, 9, 23)).around(5)
     ),
     "north-arrow": (
         circle(0, 0, 36)

@@ -12,7 +12,7 @@ def _require(condition: bool, rule: str) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Kanungo:
-    """The scanning noise of Kanungo, Haralick and Phillips (1993).
+    """The parameters of Kanungo's model of printing and scanning.
 
     A pixel at distance d from the other colour flips with probability
     `alpha0 * exp(-alpha * d**2) + eta` if it is ink, and `beta0 * exp(-beta * d**2) + eta` if
@@ -61,21 +61,23 @@ class Degradation:
         _require(self.stray_lines >= 0, "stray_lines must be 0 or more")
 
     @staticmethod
-    def named(name: str) -> "Degradation":
-        """One of `PRESETS`."""
-        if name not in PRESETS:
+    def named(name: "str | Degradation") -> "Degradation":
+        """One of `PRESETS`; settings are returned as they are."""
+        if isinstance(name, Degradation):
+            return name
+        if name.lower() not in PRESETS:
             raise InputError(f"No degradation is called {name!r}; use {', '.join(PRESETS)}.")
-        return PRESETS[name]
+        return PRESETS[name.lower()]
 
 
-_COMBINED = Degradation(rotation=180, min_scale=0.5, distortion=0.04, noise=Kanungo())
+_COMBINED = Degradation(rotation=180, min_scale=0.5, distortion=0.05, noise=Kanungo())
 
 PRESETS = {
     "clean": Degradation(),
     "noise": Degradation(noise=Kanungo()),
     "rotation": Degradation(rotation=180),
     "scale": Degradation(min_scale=0.5),
-    "distortion": Degradation(distortion=0.04),
+    "distortion": Degradation(distortion=0.05),
     "upright": replace(_COMBINED, rotation=0),
     "combined": _COMBINED,
     "clutter": Degradation(rotation=180, erasure=0.25, stray_lines=2),

@@ -35,5 +35,6 @@ def _close(ink: NDArray[np.uint8], diameter: int) -> NDArray[np.uint8]:
     disc = (np.hypot(offsets, offsets[:, None]) <= diameter / 2).astype(np.uint8)
     # OpenCV's own closing keeps one anchor for both steps, which shifts the ink for even discs.
     first, second = diameter // 2, (diameter - 1) // 2
-    grown = cv2.dilate(ink, disc, anchor=(first, first))
-    return np.asarray(cv2.erode(grown, disc, anchor=(second, second)), dtype=np.uint8)
+    grown = cv2.dilate(np.pad(ink, diameter), disc, anchor=(first, first))
+    closed = cv2.erode(grown, disc, anchor=(second, second))
+    return np.asarray(closed[diameter:-diameter, diameter:-diameter], dtype=np.uint8)

@@ -12,9 +12,10 @@ from symbols.synthesis.shapes import Model, Points, line
 
 MIN_SIZE, MAX_SIZE = 32, 4096
 
-_RADIUS = 0.45  # of a full-size symbol, as a share of the image's side
+_RADIUS = 0.44  # of a full-size symbol, as a share of the image's side
 _PEN = 3 / 256  # likewise
 _CANVAS = 1024  # small images are drawn this large and shrunk, which smooths their edges
+_SMALLEST_NOISY = 256  # on a coarser grid, flipped pixels would wipe out the drawing
 
 
 def render(
@@ -26,8 +27,7 @@ def render(
     """Draw `model` black on white in a square of `size` pixels, which it never leaves."""
     if not MIN_SIZE <= size <= MAX_SIZE:
         raise InputError(f"The size must be from {MIN_SIZE} to {MAX_SIZE} pixels, not {size}.")
-    if isinstance(degradation, str):
-        degradation = Degradation.named(degradation)
+    degradation = Degradation.named(degradation)
     random = np.random.default_rng(seed)
 
     model = _fit(model)
@@ -42,8 +42,14 @@ def render(
         sheet.erase(_point_on(model, random), degradation.erasure * scale)
     for _ in range(degradation.stray_lines):
         sheet.draw(_stray_line(random).scaled(scale))
-    image = sheet.image()
-    return add_noise(image, degradation.noise, random) if degradation.noise else image
+    image = sheet.pixels
+    if degradation.noise:
+        image = add_noise(_shrink(image, max(size, _SMALLEST_NOISY)), degradation.noise, random)
+    return _shrink(image, size)
+
+
+def _shrink(image: NDArray[np.uint8], size: int) -> NDArray[np.uint8]:
+    return np.asarray(cv2.resize(image, (size, size), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _fit(model: Model) -> Model:
@@ -74,25 +80,20 @@ class _Sheet:
     """Paper on which the unit circle fills the frame but for a margin."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
         self._side = size * max(1, _CANVAS // size)
-        self._pixels = np.full((self._side, self._side), 255, np.uint8)
+        self.pixels = np.full((self._side, self._side), 255, np.uint8)
         self._pen = round(self._side * max(_PEN, 1.25 / size))
 
     def draw(self, model: Model) -> None:
         for points, filled in model.strokes:
             outline = [self._place(points)]
             if filled:
-                cv2.fillPoly(self._pixels, outline, 0)
-            cv2.polylines(self._pixels, outline, False, 0, self._pen)
+                cv2.fillPoly(self.pixels, outline, 0)
+            cv2.polylines(self.pixels, outline, False, 0, self._pen)
 
     def erase(self, centre: Points, radius: float) -> None:
         reach = round(radius * _RADIUS * self._side)
-        cv2.circle(self._pixels, self._place(centre).tolist(), reach, 255, cv2.FILLED)
-
-    def image(self) -> NDArray[np.uint8]:
-        shrunk = cv2.resize(self._pixels, (self._size, self._size), interpolation=cv2.INTER_AREA)
-        return np.asarray(shrunk, dtype=np.uint8)
+        cv2.circle(self.pixels, self._place(centre).tolist(), reach, 255, cv2.FILLED)
 
     def _place(self, points: Points) -> NDArray[np.int32]:
         return ((0.5 + points * (_RADIUS, -_RADIUS)) * self._side).astype(np.int32)

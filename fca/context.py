@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from bitarray import frozenbitarray
 from numpy.typing import NDArray
 
 from fca.concept import Concept
+from fca.engine.options import MAX_CONCEPTS, Effort, Support
 from fca.files import StrPath
-from fca.incidence import Incidence, indices_from_bits
+from fca.incidence import Incidence
 from fca.names import Names, Selection
+from fca.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from fca.concepts import Concepts
+    from fca.lattice import Lattice
 
 
 class Context:
@@ -91,10 +97,10 @@ class Context:
         return self.attribute_names.of(self.intent_bits(objects))
 
     def extent_bits(self, attributes: Selection) -> frozenbitarray:
-        return self.columns.common(indices_from_bits(self.attribute_names.bits(attributes)))
+        return self.columns.common(self.attribute_names.bits(attributes))
 
     def intent_bits(self, objects: Selection) -> frozenbitarray:
-        return self.rows.common(indices_from_bits(self.object_names.bits(objects)))
+        return self.rows.common(self.object_names.bits(objects))
 
     def closure(self, attributes: Selection) -> tuple[str, ...]:
         """The attributes of every object that has all of `attributes`."""
@@ -111,6 +117,56 @@ class Context:
     def concept_of_objects(self, objects: Selection) -> Concept:
         """The narrowest concept that holds all of `objects`."""
         return Concept(self, intent_bits=self.intent_bits(objects))
+
+    def concepts(
+        self,
+        min_support: Support = 0,
+        n_jobs: int = -1,
+        *,
+        max_concepts: int | None = MAX_CONCEPTS,
+        progress: Progress = silent,
+    ) -> Concepts:
+        """Find the concepts without their edges, which is faster. See `lattice` for the options."""
+        from fca.engine.build import build_concepts
+
+        return build_concepts(self, min_support, Effort(n_jobs, max_concepts, progress))
+
+    def lattice(
+        self,
+        min_support: Support = 0,
+        n_jobs: int = -1,
+        *,
+        max_concepts: int | None = MAX_CONCEPTS,
+        progress: Progress = silent,
+    ) -> Lattice:
+        """Build the concepts and their cover edges, numbered the same for any `n_jobs`.
+
+        A `min_support` above 0 gives the iceberg of the concepts with at least that many objects:
+        a count, a share such as `0.05`, or text such as `"5%"`. More than `max_concepts`, or more
+        than fit in memory, raise `LimitError`.
+        """
+        from fca.engine.build import build_lattice
+
+        return build_lattice(self, min_support, Effort(n_jobs, max_concepts, progress))
+
+    def count_concepts(
+        self,
+        min_support: Support = 0,
+        n_jobs: int = -1,
+        *,
+        max_concepts: int | None = MAX_CONCEPTS,
+        progress: Progress = silent,
+    ) -> int:
+        """Count the concepts without keeping any. See `lattice` for the options."""
+        from fca.engine.build import count_concepts
+
+        return count_concepts(self, min_support, Effort(n_jobs, max_concepts, progress))
+
+    def support_for_top(self, concepts: int, n_jobs: int = -1) -> int:
+        """The lowest `min_support` that gives at most this many concepts."""
+        from fca.engine.build import support_for_top
+
+        return support_for_top(self, concepts, n_jobs)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Context):

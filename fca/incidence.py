@@ -7,6 +7,7 @@ import numpy as np
 from bitarray import bitarray, frozenbitarray
 from numpy.typing import ArrayLike, NDArray
 
+Bytes = NDArray[np.uint8]
 Indices = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Words = NDArray[np.uint64]
@@ -64,15 +65,15 @@ class Incidence:
         pack(self.starts, self.items, words)
         return words
 
-    def common(self, rows: Indices) -> frozenbitarray:
-        """The columns that all of the distinct `rows` hold."""
+    def common(self, rows: frozenbitarray) -> frozenbitarray:
+        """The columns that all of the selected rows hold."""
         from fca.kernels.relations import intersect_lists, intersect_packed
 
-        words = np.full(-(-self.width // 64), ~np.uint64(0))
+        words, selection = np.empty(-(-self.width // 64), np.uint64), bytes_of(rows)
         if len(self) * self.width <= MAX_PACKED_CELLS:
-            intersect_packed(self.packed, rows, words)
+            intersect_packed(self.packed, selection, words)
         else:
-            intersect_lists(self.starts, self.items, rows, words)
+            intersect_lists(self.starts, self.items, selection, words)
         return bits_from_words(words, self.width)
 
 
@@ -83,7 +84,12 @@ def offsets(sizes: NDArray[Any]) -> Offsets:
     return starts
 
 
-def bits_from_words(words: Words, length: int) -> frozenbitarray:
+def bytes_of(bits: frozenbitarray) -> Bytes:
+    """The memory of little-endian bits, shared. A frozen array's padding is zero."""
+    return np.frombuffer(bits, np.uint8)
+
+
+def bits_from_words(words: NDArray[Any], length: int) -> frozenbitarray:
     return frozenbitarray(bitarray(buffer=words.data, endian="little")[:length])
 
 

@@ -38,6 +38,8 @@ class Names:
                 raise InputError(
                     f"Give one bit per {self.kind}: {self.count}, not {len(selection)}."
                 )
+            if isinstance(selection, frozenbitarray) and selection.endian == "little":
+                return selection
             return frozenbitarray(selection, endian="little")
         names = [selection] if isinstance(selection, str) else selection
         return bits_from_indices([self.position(name) for name in names], self.count)

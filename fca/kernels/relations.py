@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from fca.incidence import Indices, Offsets, Words
+from fca.incidence import Bytes, Indices, Offsets, Words
 from fca.kernels.jit import kernel
+from fca.kernels.machine import popcount
 
 
 @kernel
@@ -28,18 +29,33 @@ def pack(starts: Offsets, items: Indices, words: Words) -> None:
 
 
 @kernel
-def intersect_packed(words: Words, rows: Indices, common: Words) -> None:
-    for row in rows:
+def selected(selection: Bytes) -> Indices:
+    """The positions of the set bits."""
+    positions, count = np.empty(8 * len(selection), np.int32), 0
+    for place in range(len(selection)):
+        byte = np.int64(selection[place])
+        while byte:
+            positions[count] = 8 * place + popcount(~byte & (byte - 1))
+            count += 1
+            byte &= byte - 1
+    return positions[:count]
+
+
+@kernel
+def intersect_packed(words: Words, selection: Bytes, common: Words) -> None:
+    common[:] = ~np.uint64(0)
+    for row in selected(selection):
         for word in range(len(common)):
             common[word] &= words[row, word]
 
 
 @kernel
-def intersect_lists(starts: Offsets, items: Indices, rows: Indices, common: Words) -> None:
-    counts = np.zeros(64 * len(common), np.int32)
+def intersect_lists(starts: Offsets, items: Indices, selection: Bytes, common: Words) -> None:
+    rows, counts = selected(selection), np.zeros(64 * len(common), np.int32)
     for row in rows:
         for item in items[starts[row] : starts[row + 1]]:
             counts[item] += 1
+    common[:] = 0
     for column in range(len(counts)):
-        if counts[column] < len(rows):
-            common[column >> 6] &= ~np.uint64(1 << (column & 63))
+        if counts[column] == len(rows):
+            common[column >> 6] |= np.uint64(1 << (column & 63))

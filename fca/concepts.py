@@ -1,0 +1,115 @@
+"""The concepts of a context, as flat arrays that make a `Concept` only when asked for one."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, SupportsIndex, overload
+
+from fca.concept import Concept
+from fca.context import Context
+from fca.engine.tree import SetTree
+from fca.errors import InputError
+from fca.incidence import Indices
+from fca.names import Selection
+
+ConceptLike = Concept | SupportsIndex
+"""A concept, or its number."""
+
+
+class Concepts(Sequence[Concept]):
+    """Made by `Context.concepts`. Every concept is numbered before all that are below it."""
+
+    def __init__(
+        self, context: Context, min_support: int, tree: SetTree, transposed: bool, supports: Indices
+    ) -> None:
+        """Take a search's results. Those of a `transposed` one are extents, from the bottom up."""
+        self.context = context
+        self.min_support = min_support
+        self._tree = tree
+        self._transposed = transposed
+        self._node_supports = supports
+
+    @cached_property
+    def supports(self) -> Indices:
+        """The number of objects in each concept."""
+        return self._tree.sizes()[::-1] if self._transposed else self._node_supports
+
+    @cached_property
+    def intent_sizes(self) -> Indices:
+        """The number of attributes in each concept."""
+        return self._node_supports[::-1] if self._transposed else self._tree.sizes()
+
+    def __len__(self) -> int:
+        return len(self._tree)
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Concept: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Concept]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Concept | list[Concept]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
+        number = self._number(index)
+        bits = self._tree[self._flipped(number)]
+        if self._transposed:
+            return Concept(self.context, extent_bits=bits, index=number)
+        support = int(self.supports[number])
+        return Concept(self.context, intent_bits=bits, support=support, index=number)
+
+    def __iter__(self) -> Iterator[Concept]:
+        return (self[number] for number in range(len(self)))
+
+    def __contains__(self, concept: object) -> bool:
+        return (
+            isinstance(concept, Concept)
+            and concept.context == self.context
+            and concept.support >= self.min_support
+        )
+
+    def index(self, concept: Any, start: int = 0, stop: int | None = None) -> int:
+        """The number of a concept of this context, wherever the concept came from."""
+        if not isinstance(concept, Concept) or concept.context != self.context:
+            raise InputError("That is not a concept of this context.")
+        node = self._tree.find(concept.extent_bits if self._transposed else concept.intent_bits)
+        if node is None:
+            raise InputError(
+                f"That concept has {concept.support} objects, and so is not in this iceberg; "
+                f"lower min_support from {self.min_support}."
+            )
+        if self._flipped(node) not in range(len(self))[start:stop]:
+            raise InputError("That concept is not in the given range.")
+        return self._flipped(node)
+
+    def find(self, intent: Selection) -> Concept | None:
+        """The concept with exactly these attributes, if there is one."""
+        bits = self.context.attribute_names.bits(intent)
+        node = self._tree.find(self.context.extent_bits(bits) if self._transposed else bits)
+        concept = None if node is None else self[self._flipped(node)]
+        return concept if concept and concept.intent_bits == bits else None
+
+    def concept_of_attributes(self, attributes: Selection) -> Concept:
+        """The broadest concept that has all of `attributes`."""
+        return self._numbered(self.context.concept_of_attributes(attributes))
+
+    def concept_of_objects(self, objects: Selection) -> Concept:
+        """The narrowest concept that holds all of `objects`."""
+        return self._numbered(self.context.concept_of_objects(objects))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(self):,} concepts>"
+
+    def _numbered(self, concept: Concept) -> Concept:
+        concept.index = self.index(concept)
+        return concept
+
+    def _number(self, concept: ConceptLike) -> int:
+        if isinstance(concept, Concept):
+            return self.index(concept)
+        number = operator.index(concept)
+        if not -len(self) <= number < len(self):
+            raise IndexError(f"There is no concept {number} among {len(self)}.")
+        return number % len(self)
+
+    def _flipped(self, number: int) -> int:
+        """A concept's node in the tree, or a node's concept."""
+        return len(self) - 1 - number if self._transposed else number

@@ -1,0 +1,55 @@
+"""What the user may ask of a search, checked."""
+
+import math
+import os
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral
+
+from fca.errors import InputError
+from fca.progress import Progress, silent
+
+MAX_CONCEPTS = 10_000_000
+
+Support = int | float | str
+"""A count of objects (`3`), or a share of them (`0.05`, `"5%"`)."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    n_jobs: int = -1
+    max_concepts: int | None = MAX_CONCEPTS
+    progress: Progress = silent
+
+    @property
+    def threads(self) -> int:
+        """As in scikit-learn, -1 is every core and -2 all but one."""
+        if not self.n_jobs:
+            raise InputError("The number of jobs cannot be 0; use 1 or more, or -1 for all cores.")
+        return self.n_jobs if self.n_jobs > 0 else max(_cores() + 1 + self.n_jobs, 1)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def support_count(support: Support, objects: int) -> int:
+    """The fewest objects that reach `support`.
+
+    >>> [support_count(support, 100) for support in (7, 0.07, "7%", "6.5 %", "7", 1.0)]
+    [7, 7, 7, 7, 7, 100]
+    """
+    text = str(support).strip()
+    if text.isdecimal():
+        return int(text)
+    try:
+        # Exact decimals, because 0.07 * 100 is a little over 7 in floating point.
+        share = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        share = Fraction(-1)
+    if isinstance(support, Integral) or not 0 <= share <= 1:
+        raise InputError(
+            f"The minimum support {support!r} is neither a count such as 3 "
+            "nor a share such as 0.05 or 5%."
+        )
+    return math.ceil(share * objects)

@@ -6,7 +6,9 @@ from typing import Any
 import click
 
 from cli.common import tell
+from cli.convert import convert
 from cli.demo import demo
+from cli.scale import scale
 from cli.symbols import symbols
 from fca.errors import FcaError
 
@@ -48,5 +50,5 @@ def main() -> None:
         logging.getLogger(package).addHandler(_NOTICES)
 
 
-for command in (demo, symbols):
+for command in (demo, symbols, convert, scale):
     main.add_command(command)

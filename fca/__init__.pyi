@@ -4,4 +4,9 @@ from .context import Context as Context
 from .errors import FcaError as FcaError
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
+from .formats.tables import read_table as read_table
 from .lattice import Lattice as Lattice
+from .scaling.scales import Scale as Scale
+from .scaling.scaling import Scaling as Scaling
+from .scaling.scaling import scale as scale
+from .table import Table as Table

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from bitarray import frozenbitarray
@@ -18,6 +18,7 @@ from fca.progress import Progress, silent
 
 if TYPE_CHECKING:
     from fca.concepts import Concepts
+    from fca.formats import TableOptions
     from fca.lattice import Lattice
 
 
@@ -51,17 +52,25 @@ class Context:
         self.attribute_names = Names("attribute", attributes, table.width)
 
     @classmethod
-    def read(cls, path: StrPath) -> Context:
-        """Read a context in the format that the file's suffix names."""
+    def read(
+        cls, path: StrPath, format: str | None = None, **options: Unpack[TableOptions]
+    ) -> Context:
+        """Read a context in `format`, or in the one that the file's suffix names.
+
+        A many-valued table is scaled, with `scales` or else with a choice that is logged.
+        """
         from fca.formats import read
 
-        return cls(*read(path))
+        return cls(*read(path, format, **options))
 
-    def write(self, path: StrPath) -> None:
-        """Write the context in the format that the file's suffix names."""
+    def write(self, path: StrPath, format: str | None = None, *, lossy: bool = False) -> None:
+        """Write the context in `format`, or in the one that the file's suffix names.
+
+        What the format cannot store is refused; `lossy` lets FIMI and pairs leave it out.
+        """
         from fca.formats import write
 
-        write(self, path)
+        write(self, path, format, lossy)
 
     @property
     def objects(self) -> tuple[str, ...]:
@@ -87,6 +96,19 @@ class Context:
 
     def to_array(self) -> NDArray[np.bool_]:
         return self.rows.to_array()
+
+    def to_sparse(self) -> Any:
+        """The crosses as a `scipy.sparse.csr_array` of booleans."""
+        from scipy.sparse import csr_array
+
+        parts = np.ones(self.crosses, bool), self.rows.items, self.rows.starts
+        return csr_array(parts, self.shape).sorted_indices()
+
+    def to_dataframe(self) -> Any:
+        """The crosses as a pandas DataFrame of booleans, labelled with the names."""
+        from pandas import DataFrame
+
+        return DataFrame(self.to_array(), list(self.objects), list(self.attributes))
 
     def extent(self, attributes: Selection) -> tuple[str, ...]:
         """The objects that have all of `attributes`."""

@@ -2,30 +2,101 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from fca.errors import InputError
-from fca.files import StrPath, write_text
+from fca.files import StrPath, replacing
+from fca.formats.text import UnstorableError
 
 if TYPE_CHECKING:
     from fca.context import Context
     from fca.formats.parsed import Parsed
+    from fca.scaling.scaling import Scaling
 
-_SUFFIXES = {".cxt": "cxt", ".ctx": "cxt", ".dat": "fimi"}
+FORMATS = ("cxt", "cex", "slf", "fimi", "csv", "tsv", "xlsx", "pairs", "json", "fcapy")
+SUFFIXES = {
+    ".cxt": "cxt",
+    ".ctx": "cxt",
+    ".cex": "cex",
+    ".slf": "slf",
+    ".dat": "fimi",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".json": "json",
+}
+_TABLES = ("csv", "tsv", "xlsx", "pairs")
 
 
-def read(path: StrPath) -> Parsed:
-    return _module(Path(path)).read(Path(path))
+class TableOptions(TypedDict, total=False):
+    """What a CSV, TSV or xlsx file may leave open. None leaves the choice to the reader."""
+
+    scales: Scaling | StrPath | None
+    """The scales to apply, or their file."""
+    names: str | Literal[False] | None
+    """The column that names the objects, or False to number them."""
+    sheet: str | None
+    header: bool | None
+    decimal: str | None
 
 
-def write(context: Context, path: StrPath) -> None:
-    write_text(path, _module(Path(path)).render(context))
+def read(path: StrPath, format: str | None = None, **options: Unpack[TableOptions]) -> Parsed:
+    file = Path(path)
+    chosen = _format(file, format)
+    if chosen in _TABLES:
+        return _module("tables").read(file, format, **options)
+    for option, value in options.items():
+        if value is not None:
+            raise InputError(f"{path} is not a CSV, TSV or xlsx table; leave out --{option}.")
+    return _module("jsons" if chosen in ("json", "fcapy") else chosen).read(file)
 
 
-def _module(path: Path) -> ModuleType:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path} has no known suffix; use one of {', '.join(_SUFFIXES)}.")
-    return import_module(f"fca.formats.{_SUFFIXES[path.suffix.lower()]}")
+def write(context: Context, path: StrPath, format: str | None = None, lossy: bool = False) -> None:
+    file = Path(path)
+    chosen = _format(file, format)
+    try:
+        content = _render(context, chosen, lossy, tabs=file.suffix.lower() == ".tsv")
+        data = content.encode() if isinstance(content, str) else content
+    except UnstorableError as error:
+        raise InputError(f"{path}: the {chosen} format cannot store {error}.") from None
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{path}: a name is not valid Unicode; rename it, or write .json."
+        ) from error
+    with replacing(path) as stream:
+        stream.write(data)
+
+
+def _render(context: Context, format: str, lossy: bool, tabs: bool) -> str | bytes:
+    match format:
+        case "csv" | "tsv":
+            return _module("delimited").render(context, "\t" if format == "tsv" else ",")
+        case "pairs":
+            return _module("pairs").render(context, lossy, "\t" if tabs else ",")
+        case "fimi":
+            return _module("fimi").render(context, lossy)
+        case "json":
+            return _module("jsons").render_conexp(context)
+        case "fcapy":
+            return _module("jsons").render_fcapy(context)
+        case _:
+            return _module(format).render(context)
+
+
+def _format(path: Path, format: str | None) -> str:
+    if format is None and path.suffix.lower() not in SUFFIXES:
+        raise InputError(
+            f"{path} does not end in {', '.join(SUFFIXES)}; rename it, or name its format."
+        )
+    if format is not None and format not in FORMATS:
+        raise InputError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
+    return format or SUFFIXES[path.suffix.lower()]
+
+
+@cache
+def _module(name: str) -> ModuleType:
+    return import_module(f"fca.formats.{name}")

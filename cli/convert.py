@@ -1,0 +1,46 @@
+"""`fca convert`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.common import json_option, print_facts
+from cli.reading import reading_options, require_other_file
+from fca.formats import FORMATS
+
+
+@click.command()
+@click.argument("source", metavar="IN", type=Path)
+@click.argument("target", metavar="OUT", type=Path)
+@click.option(
+    "--to",
+    type=click.Choice(FORMATS),
+    metavar="FORMAT",
+    help="The output's format, if its suffix does not say, such as pairs or fcapy.",
+)
+@click.option(
+    "--lossy", is_flag=True, help="Write FIMI or pairs even if names, order or empty lines go."
+)
+@reading_options
+@json_option
+def convert(
+    source: Path, target: Path, to: str | None, lossy: bool, reading: dict[str, Any], as_json: bool
+) -> None:
+    """Write a context in another format.
+
+    The suffix names the format: .cxt, .cex, .slf, .dat, .csv, .tsv, .xlsx or .json. Names and
+    their order are kept; what the format cannot store is refused.
+
+    \b
+    Example:
+      fca convert datasets/contexts/animals.cxt animals.xlsx
+    """
+    from fca.context import Context
+
+    require_other_file(source, target)
+    context = Context.read(source, **reading)
+    context.write(target, to, lossy=lossy)
+    objects, attributes = context.shape
+    facts = {"objects": objects, "attributes": attributes, "crosses": context.crosses}
+    print_facts({**facts, "output": str(target)}, as_json)

@@ -1,0 +1,68 @@
+"""The options of every command that reads a context or a table."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fca.formats import FORMATS
+
+Command = Callable[..., None]
+
+_TABLE_OPTIONS = {
+    "scales": click.option(
+        "--scales",
+        type=Path,
+        metavar="FILE",
+        help="Scale a table as this file from `fca scale` says.",
+    ),
+    "names": click.option(
+        "--names", metavar="COLUMN", help="The column that names a table's objects."
+    ),
+    "no_names": click.option("--no-names", is_flag=True, help="No column names the objects."),
+    "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    "header": click.option(
+        "--header/--no-header", default=None, help="Whether a table's first row names its columns."
+    ),
+    "decimal": click.option(
+        "--decimal", type=click.Choice([".", ","]), help="The decimal mark of a table's numbers."
+    ),
+}
+
+
+def table_options(command: Command) -> Command:
+    """Add the options for tables. The command gets them as one dict, `reading`."""
+
+    @functools.wraps(command)
+    def gathered(*arguments: Any, **options: Any) -> None:
+        reading = {name: options.pop(name) for name in _TABLE_OPTIONS}
+        if reading.pop("no_names"):
+            if reading["names"] is not None:
+                raise click.UsageError("Give --names or --no-names, not both.")
+            reading["names"] = False
+        if "input_format" in options:
+            reading["format"] = options.pop("input_format")
+        command(*arguments, reading=reading, **options)
+
+    for option in reversed(_TABLE_OPTIONS.values()):
+        option(gathered)
+    return gathered
+
+
+def reading_options(command: Command) -> Command:
+    """Like `table_options`, with `--format`: read with `Context.read(path, **reading)`."""
+    return click.option(
+        "--format",
+        "input_format",
+        type=click.Choice(FORMATS),
+        metavar="FORMAT",
+        help=f"The input's format, if its suffix does not say: {', '.join(FORMATS)}.",
+    )(table_options(command))
+
+
+def require_other_file(source: Path, target: Path) -> None:
+    """What is written holds less than the file that it came from, so must not replace it."""
+    if target.exists() and target.samefile(source):
+        raise click.ClickException(f"{target} is the input too; write to another file.")

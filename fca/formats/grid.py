@@ -1,0 +1,137 @@
+"""From the rows of a spreadsheet to a table: finding the header, and gathering the columns."""
+
+import logging
+from array import array
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from fca.cells import decimal_marks, is_mark
+from fca.errors import InputError
+from fca.formats.text import error_at, shown
+from fca.table import END, Column, Source, Table
+
+_HEAD = 100
+_BATCH = 250  # few enough rows to stay in the cache while they are turned into columns
+
+
+class Grid(NamedTuple):
+    rows: Iterator[tuple[int, list[str]]]
+    """Each row's line number and cells."""
+    usual_decimal: str | None
+    """The decimal mark that this kind of file has, unless its numbers show another."""
+
+
+def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> tuple[Table, int]:
+    """The table in `grid`, and the line that it starts on."""
+    rows = (row for row in grid.rows if any(map(str.strip, row[1])))
+    head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, _HEAD)]
+    if not head:
+        raise InputError(f"{path} holds no values; save or copy it again.")
+    if titles := _count_titles(head):
+        logging.getLogger("fca").info("%s: the table starts on line %d.", path, head[titles][0])
+    first_line, names = head[titles]
+    head = head[titles + header :]
+    if not head:
+        raise error_at(path, first_line, "no rows follow the header; add some, or copy it again")
+    if not header:
+        names = [str(number) for number in range(1, _extent(names) + 1)]
+    elif len(head) > 1 and all(len(cells) == len(names) + 1 for _, cells in head):
+        if any(cells[-1] for _, cells in head) and any(map(_is_value, head[0][1])):
+            names = ["", *names]  # R leaves out the corner cell
+    lines, texts = _columns(path, chain(head, rows), names)
+    source = Source(str(path), lines, decimal or _decimal(head, grid.usual_decimal))
+    columns: list[Column] = []
+    for place, (name, text) in enumerate(zip(names, texts, strict=True), 1):
+        if not name and not text.strip(END):
+            continue
+        if not name and columns:
+            raise error_at(path, first_line, f"column {place} has values but no name; give it one")
+        columns.append(Column(name, text, source))
+    return Table(columns, len(lines), source), first_line
+
+
+def require_header(table: Table, line: int) -> None:
+    """Refuse to take a row of values for the columns' names."""
+    first, *others = table.columns
+    if not first.name:
+        return
+    columns = others or [first]
+    names = [column.name for column in columns]
+    if all(map(is_mark, names)) and all(column.crosses is not None for column in columns):
+        doubtful = len(set(names)) < len(names) or all(c.name in c.levels.values for c in columns)
+    else:
+        numeric = [column for column in table.columns if column.is_numeric]
+        years = not first.is_numeric and all(column.name.isdigit() for column in numeric)
+        rising = [int(column.name) for column in numeric] if years else []
+        doubtful = bool(numeric) and all(decimal_marks(column.name) for column in numeric)
+        doubtful &= not (len(rising) > 1 and rising == sorted(set(rising)))
+    if doubtful:
+        raise error_at(
+            Path(table.source.name),
+            line,
+            f"{shown(names[0])} looks like a value, not a column's name; "
+            "add a header row, or say which it is with --header or --no-header",
+        )
+
+
+def _count_titles(head: list[tuple[int, list[str]]]) -> int:
+    """The number of rows above the header: they are narrower than the table under them."""
+    widest_line, widest = max(head, key=lambda row: _extent(row[1]))
+    most_filled = max(sum(map(bool, cells)) for _, cells in head)
+    for place, (line, cells) in enumerate(head):
+        filled, narrower = sum(map(bool, cells)), _extent(cells) < _extent(widest)
+        set_apart = (
+            2 * filled <= _extent(widest)
+            or cells[0].startswith("#")
+            or not widest[0]
+            or widest_line - line > sum(line <= other < widest_line for other, _ in head)
+        )
+        alone = filled == 1 and (narrower or most_filled > 2)
+        if not (
+            alone or (narrower and set_apart and not any(map(_is_value, filter(None, widest))))
+        ):
+            return place
+    return 0
+
+
+def _columns(
+    path: Path, rows: Iterator[tuple[int, list[str]]], names: list[str]
+) -> tuple["array[int]", list[str]]:
+    """Each row's line, and the text of each column."""
+    width, needed = len(names), _extent(names)
+    lines = array("q")
+    pieces: list[list[str]] = [[] for _ in names]
+    while batch := list(islice(rows, _BATCH)):
+        for line, cells in batch:
+            if len(cells) != width:
+                if len(cells) < needed or _extent(cells) > width:
+                    raise error_at(
+                        path,
+                        line,
+                        f"the row has {len(cells)} cells but the header has {needed}; "
+                        "give each column one cell, or copy the file again if it was cut off",
+                    )
+                cells[:] = (cells + [""] * width)[:width]
+            lines.append(line)
+        for piece, column in zip(pieces, zip(*(row[1] for row in batch), strict=True), strict=True):
+            piece.append(END.join(map(str.strip, column)))
+    return lines, [END.join([*pieces.pop(0), ""]) for _ in names]
+
+
+def _decimal(head: list[tuple[int, list[str]]], usual: str | None) -> str | None:
+    """The decimal mark that the first rows show."""
+    readings = {cell: decimal_marks(cell) for _, cells in head for cell in cells[:_HEAD]}
+    certain = {mark for marks in readings.values() if len(marks) == 1 for mark in marks}
+    if certain:
+        return certain.pop() if len(certain) == 1 else None
+    return None if any(marks and "," in cell for cell, marks in readings.items()) else usual
+
+
+def _extent(cells: list[str]) -> int:
+    return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def _is_value(cell: str) -> bool:
+    return is_mark(cell) or bool(decimal_marks(cell))

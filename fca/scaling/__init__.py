@@ -1,0 +1,1 @@
+"""Conceptual scaling: turning the columns of a many-valued table into attributes."""

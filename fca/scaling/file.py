@@ -1,0 +1,92 @@
+"""The scales file: TOML, made to be edited by hand."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from fca.errors import InputError
+from fca.formats.text import read_text, shown
+from fca.scaling.choice import NameColumn
+from fca.scaling.scales import Scale
+
+VERSION = 1
+
+_HELP = """\
+# Edit the scales, then apply them: fca lattice TABLE --scales THIS_FILE
+#
+# scale = "nominal"       one attribute for each value; "dichotomic" if there are two
+#         "ordinal"       >= each value, listed from least to greatest (<= with descending = true)
+#         "interordinal"  both <= and >= each value
+#         "binned"        one attribute for each range between the values
+#         "cross"         one attribute, for a column of yes and no
+#         "ignored"       no attribute
+# Without values, a scale takes those in the table; bins = 5 cuts numbers into five even bins.
+# missing = ["-99"] names further missing values; mark_missing = true gives them an attribute.
+
+"""
+_OPTIONS = {field.name: field.default for field in fields(Scale) if field.name != "kind"}
+
+
+def read(path: Path) -> tuple[dict[str, Scale], NameColumn]:
+    text = read_text(path)
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}; correct it.") from error
+    if document.get("version", VERSION) != VERSION:
+        raise InputError(f"{path} is not a version {VERSION} scales file; upgrade fca-symbols.")
+    _require_keys(str(path), document, ["version", "names", "columns"])
+    columns, names = document.get("columns"), document.get("names")
+    if not isinstance(columns, dict):
+        raise InputError(f"{path} has no [columns.NAME] sections; start from `fca scale TABLE`.")
+    if not (names is None or names is False or isinstance(names, str)):
+        raise InputError(f"{path}: give names as a column's name in quotation marks, or false.")
+    return {name: _scale(_place(path, text, name), entry) for name, entry in columns.items()}, names
+
+
+def _scale(place: str, entry: Any) -> Scale:
+    if not isinstance(entry, dict) or "scale" not in entry:
+        raise InputError(f'{place} has no scale; add a line such as scale = "nominal".')
+    _require_keys(place, entry, ["scale", *_OPTIONS])
+    try:
+        return Scale(entry.pop("scale"), **entry)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _place(path: Path, text: str, column: str) -> str:
+    section = re.search(rf"""\[columns\.["']?{re.escape(column)}["']?\]""", text)
+    line = ", line " + str(text.count("\n", 0, section.start()) + 1) if section else ""
+    return f"{path}{line}, column {shown(column)}"
+
+
+def _require_keys(place: str, entry: Mapping[str, Any], known: list[str]) -> None:
+    for key in entry:
+        if key not in known:
+            raise InputError(f"{place}: {shown(key)} is not a setting; use {', '.join(known)}.")
+
+
+def settings(scale: Scale) -> dict[str, Any]:
+    """The scale as a section of the file, without what is left at its default."""
+    entry = {
+        key: getattr(scale, key) for key, usual in _OPTIONS.items() if getattr(scale, key) != usual
+    }
+    if scale.values:
+        entry["values"] = [_plain(value) for value in scale.values]
+    return {"scale": scale.kind, **entry}
+
+
+def _plain(value: str | float) -> str | float:
+    whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+    return int(value) if whole else value
+
+
+def render(scales: Mapping[str, Scale], names: NameColumn) -> str:
+    head = {"version": VERSION} | ({} if names is None else {"names": names})
+    columns = {name: settings(scale) for name, scale in scales.items()}
+    return _HELP + tomli_w.dumps(head | {"columns": columns})

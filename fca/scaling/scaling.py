@@ -1,0 +1,192 @@
+"""A scale for each column of a table: chosen, stored in a file, and applied to rows."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fca.errors import LimitError
+from fca.files import StrPath, write_text
+from fca.formats.arrays import as_table
+from fca.formats.parsed import Parsed
+from fca.formats.text import shown
+from fca.incidence import Incidence, offsets
+from fca.scaling.choice import NameColumn, choose_scale, name_column
+from fca.scaling.scales import Runs, Scale
+from fca.table import Column, Table
+
+if TYPE_CHECKING:
+    from fca.context import Context
+
+MAX_CROSSES = 500_000_000
+_BLOCK = 2**17  # the runs expanded at a time
+_SHOWN_COLUMNS = 40
+
+_log = logging.getLogger("fca")
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The scale of each column, and the column that names the objects.
+
+    A table is a path, a DataFrame, a dict of columns, a 2-D array or a `Table`.
+
+    >>> scaling = Scaling.choose({"eye colour": ["blue", "brown", "blue"]})
+    >>> scaling.apply({"eye colour": ["brown"]}).intent("0")
+    ('eye colour=brown',)
+    """
+
+    scales: Mapping[str, Scale]
+    names: NameColumn = None
+
+    @classmethod
+    def choose(
+        cls, table: Any, scales: Mapping[str, Scale | str] | None = None, names: NameColumn = None
+    ) -> Scaling:
+        """Fit the given `scales` to `table`, and choose one for each of its other columns."""
+        table = _table(table)
+        given = {name: _scale(scale).fitted(table[name]) for name, scale in (scales or {}).items()}
+        naming = name_column(table, names)
+        if naming is not None and names is None and naming.name in given:
+            naming = None
+        chosen = {
+            column.name: given.get(column.name) or choose_scale(table[column.name])
+            for column in table.columns
+            if column is not naming
+        }
+        return cls(chosen, False if naming is None else naming.name)
+
+    @classmethod
+    def read(cls, path: StrPath) -> Scaling:
+        from fca.scaling.file import read
+
+        return cls(*read(Path(path)))
+
+    def write(self, path: StrPath) -> None:
+        write_text(path, self.to_toml())
+
+    def to_toml(self) -> str:
+        from fca.scaling.file import render
+
+        return render(self.scales, self.names)
+
+    def fitted(self, table: Any, names: NameColumn = None) -> Scaling:
+        """These scales, with the values that they leave open taken from `table`."""
+        table = _table(table)
+        scales = {
+            name: scale if scale.kind == "ignored" else scale.fitted(table[name])
+            for name, scale in self.scales.items()
+        }
+        if names:
+            return Scaling(scales, table[names].name)
+        return Scaling(scales, self.names if names is None else names)
+
+    def apply(self, table: Any) -> Context:
+        """Scale `table`, which may hold other rows than those the scales were chosen for."""
+        from fca.context import Context
+
+        return Context(*parse_table(_table(table), self))
+
+    def __str__(self) -> str:
+        lines = [f"{name}: {scale}" for name, scale in self.scales.items()]
+        if len(lines) > _SHOWN_COLUMNS:
+            lines[_SHOWN_COLUMNS:] = [f"and {len(lines) - _SHOWN_COLUMNS:,} more columns"]
+        return "\n".join([f"{self.names}: names the objects"] * bool(self.names) + lines)
+
+
+def scale(
+    table: Any, scales: Mapping[str, Scale | str] | None = None, names: NameColumn = None
+) -> Context:
+    """Scale `table` with the given `scales`, and with chosen ones for its other columns.
+
+    >>> scale({"floors": [1, 3, 2]}, {"floors": "ordinal"}).attributes
+    ('floors>=1', 'floors>=2', 'floors>=3')
+    """
+    table = _table(table)
+    return _announced(Scaling.choose(table, scales, names), table).apply(table)
+
+
+def parse_table(
+    table: Table, scaling: Scaling | StrPath | None = None, names: NameColumn = None
+) -> Parsed:
+    """Read a table of crosses as it is, and scale any other."""
+    if scaling is None:
+        naming = name_column(table, names)
+        columns = [column for column in table.columns if column is not naming]
+        if all(column.crosses is not None for column in columns):
+            crosses = np.array([column.crosses for column in columns], bool)
+            rows = Incidence.from_array(crosses.reshape(len(columns), len(table)).T)
+            return Parsed(rows, _objects(table, naming), [column.name for column in columns])
+        scaling = _announced(Scaling.choose(table, names=names), table)
+    elif not isinstance(scaling, Scaling):
+        scaling = Scaling.read(scaling)
+    naming = _naming(table, scaling, names)
+    unused = [c.name for c in table.columns if c.name not in scaling.scales and c is not naming]
+    if unused:
+        left_out = ", ".join(map(shown, unused))
+        _log.warning("%s: leaving out %s, for lack of a scale.", table.source.name, left_out)
+    runs = [
+        scale.apply(table[name])
+        for name, scale in scaling.fitted(table).scales.items()
+        if scale.kind != "ignored"
+    ]
+    attributes = [attribute for run in runs for attribute in run.attributes]
+    return Parsed(_expand(runs, table), _objects(table, naming), attributes)
+
+
+def _table(table: Any) -> Table:
+    from fca.formats.tables import read_table
+
+    return read_table(table) if isinstance(table, str | Path) else as_table(table)
+
+
+def _scale(scale: Scale | str) -> Scale:
+    return Scale(scale) if isinstance(scale, str) else scale
+
+
+def _announced(scaling: Scaling, table: Table) -> Scaling:
+    _log.info(
+        "%s is many-valued, so it is scaled; `fca scale` writes these scales for you to edit.\n  %s",
+        table.source.name,
+        str(scaling).replace("\n", "\n  "),
+    )
+    return scaling
+
+
+def _naming(table: Table, scaling: Scaling, names: NameColumn) -> Column | None:
+    """The column of names. New rows may come without it, or with one that the old ones lacked."""
+    if names is None and isinstance(scaling.names, str) and scaling.names in table:
+        names = scaling.names
+    naming = name_column(table, False if names is None and scaling.names is False else names)
+    return None if naming is None or (names is None and naming.name in scaling.scales) else naming
+
+
+def _objects(table: Table, naming: Column | None) -> Sequence[object]:
+    if naming is not None:
+        return naming.cells()
+    return range(1, len(table) + 1) if table.index is None else table.index
+
+
+def _expand(runs: list[Runs], table: Table) -> Incidence:
+    """Spell out each row's runs of attributes, column after column."""
+    shifts = offsets(np.array([len(run.attributes) for run in runs], np.int64))
+    starts = offsets(sum((run.counts for run in runs), np.zeros(len(table), np.int64)))
+    if starts[-1] > MAX_CROSSES:
+        raise LimitError(
+            f"{table.source.name} would scale to {starts[-1]:,} crosses, over the limit of "
+            f"{MAX_CROSSES:,}; give its ordinal scales fewer values, or bins."
+        )
+    items = np.empty(starts[-1], np.int32)
+    step = max(_BLOCK // max(len(runs), 1), 1000)
+    for top in range(0, len(table) if runs else 0, step):
+        firsts = (np.column_stack([r.firsts[top : top + step] for r in runs]) + shifts[:-1]).ravel()
+        counts = np.column_stack([r.counts[top : top + step] for r in runs]).ravel()
+        places = offsets(counts)
+        block = np.repeat(firsts - places[:-1], counts) + np.arange(places[-1])
+        items[starts[top] : starts[top] + len(block)] = block
+    return Incidence(starts, items, int(shifts[-1]))

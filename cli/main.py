@@ -6,8 +6,11 @@ from typing import Any
 import click
 
 from cli.common import tell
+from cli.concepts import concepts
 from cli.convert import convert
 from cli.demo import demo
+from cli.info import info
+from cli.lattice import lattice
 from cli.scale import scale
 from cli.symbols import symbols
 from fca.errors import FcaError
@@ -50,5 +53,5 @@ def main() -> None:
         logging.getLogger(package).addHandler(_NOTICES)
 
 
-for command in (demo, symbols, convert, scale):
+for command in (info, lattice, concepts, demo, symbols, convert, scale):
     main.add_command(command)

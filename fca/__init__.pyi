@@ -1,6 +1,9 @@
+from . import measures as measures
+from .aoc import AocPoset as AocPoset
 from .concept import Concept as Concept
 from .concepts import Concepts as Concepts
 from .context import Context as Context
+from .descent import Match as Match
 from .errors import FcaError as FcaError
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
@@ -10,3 +13,4 @@ from .scaling.scales import Scale as Scale
 from .scaling.scaling import Scaling as Scaling
 from .scaling.scaling import scale as scale
 from .table import Table as Table
+from .traversal import HasseTraverser as HasseTraverser

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, SupportsIndex, overload
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from fca.concept import Concept
 from fca.context import Context
 from fca.engine.tree import SetTree
 from fca.errors import InputError
-from fca.incidence import Indices
+from fca.incidence import Incidence, Indices
 from fca.names import Selection
 
 ConceptLike = Concept | SupportsIndex
@@ -32,12 +35,20 @@ class Concepts(Sequence[Concept]):
     @cached_property
     def supports(self) -> Indices:
         """The number of objects in each concept."""
-        return self._tree.sizes()[::-1] if self._transposed else self._node_supports
+        return self._tree.sizes[::-1] if self._transposed else self._node_supports
 
     @cached_property
     def intent_sizes(self) -> Indices:
         """The number of attributes in each concept."""
-        return self._node_supports[::-1] if self._transposed else self._tree.sizes()
+        return self._node_supports[::-1] if self._transposed else self._tree.sizes
+
+    def extents(self, numbers: ArrayLike) -> Incidence:
+        """The positions of the objects of many concepts at once."""
+        return self._sides(numbers, self._transposed, self.context.columns)
+
+    def intents(self, numbers: ArrayLike) -> Incidence:
+        """The positions of the attributes of many concepts at once."""
+        return self._sides(numbers, not self._transposed, self.context.rows)
 
     def __len__(self) -> int:
         return len(self._tree)
@@ -97,6 +108,14 @@ class Concepts(Sequence[Concept]):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self):,} concepts>"
+
+    def _sides(self, numbers: ArrayLike, stored: bool, derivation: Incidence) -> Incidence:
+        nodes = np.asarray(numbers, np.int32).ravel()
+        if len(nodes) and not 0 <= nodes.min() <= nodes.max() < len(self):
+            raise IndexError(f"Concepts are numbered from 0 to {len(self) - 1}.")
+        nodes = len(self) - 1 - nodes if self._transposed else nodes
+        sets = self._tree.take(nodes)
+        return sets if stored else derivation.common_to_each(sets, self._node_supports[nodes])
 
     def _numbered(self, concept: Concept) -> Concept:
         concept.index = self.index(concept)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -17,6 +17,7 @@ from fca.names import Names, Selection
 from fca.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from fca.aoc import AocPoset
     from fca.concepts import Concepts
     from fca.formats import TableOptions
     from fca.lattice import Lattice
@@ -184,11 +185,26 @@ class Context:
 
         return count_concepts(self, min_support, Effort(n_jobs, max_concepts, progress))
 
+    def iter_concepts(self, min_support: Support = 0) -> Iterator[Concept]:
+        """Yield the concepts from the top down as they are found, in bounded memory."""
+        from fca.engine.stream import stream
+
+        for concepts, numbers in stream(self, min_support):
+            for concept in concepts[numbers[0] :]:
+                concept.index = None  # its place in one batch means nothing to the caller
+                yield concept
+
     def support_for_top(self, concepts: int, n_jobs: int = -1) -> int:
         """The lowest `min_support` that gives at most this many concepts."""
         from fca.engine.build import support_for_top
 
         return support_for_top(self, concepts, n_jobs)
+
+    def aoc_poset(self, *, progress: Progress = silent) -> AocPoset:
+        """The object concepts and attribute concepts in their order, without the lattice."""
+        from fca.aoc import AocPoset
+
+        return AocPoset(self, progress)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Context):

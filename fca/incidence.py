@@ -43,6 +43,13 @@ class Incidence:
         """The row of each of `items`."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
+    def take(self, rows: NDArray[Any]) -> "Incidence":
+        """The relation of these rows only, in this order."""
+        sizes = self.starts[rows + 1] - self.starts[rows]
+        starts = offsets(sizes)
+        places = np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
+        return Incidence(starts, self.items[places], self.width)
+
     def to_array(self) -> NDArray[np.bool_]:
         crosses = np.zeros((len(self), self.width), bool)
         crosses[self.owners, self.items] = True
@@ -76,6 +83,20 @@ class Incidence:
             intersect_lists(self.starts, self.items, selection, words)
         return bits_from_words(words, self.width)
 
+    def common_to_each(self, selections: "Incidence", sizes: Indices) -> "Incidence":
+        """`common` for many selections of rows, given the sizes of the results."""
+        from fca.kernels.relations import intersect_each
+
+        starts = offsets(sizes)
+        result = Incidence(starts, np.empty(starts[-1], np.int32), self.width)
+        if len(self) * self.width <= MAX_PACKED_CELLS:
+            intersect_each(self.packed, selections.starts, selections.items, starts, result.items)
+        else:
+            for number in range(len(selections)):
+                rows = bits_from_indices(selections[number], len(self))
+                result[number][:] = indices_from_bits(self.common(rows))
+        return result
+
 
 def offsets(sizes: NDArray[Any]) -> Offsets:
     """Where each of consecutive lists starts, and where the last ends."""
@@ -86,7 +107,7 @@ def offsets(sizes: NDArray[Any]) -> Offsets:
 
 def bytes_of(bits: frozenbitarray) -> Bytes:
     """The memory of little-endian bits, shared. A frozen array's padding is zero."""
-    return np.frombuffer(bits, np.uint8)
+    return np.frombuffer(bits, np.uint8)  # type: ignore[call-overload]
 
 
 def bits_from_words(words: NDArray[Any], length: int) -> frozenbitarray:

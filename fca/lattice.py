@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property, reduce
 from operator import and_, or_
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,8 @@ from fca.kernels.order import edge_pairs, reachable
 
 if TYPE_CHECKING:
     import networkx
+
+STORED_SUFFIX = ".lattice"
 
 
 class Lattice(Concepts):
@@ -125,8 +128,25 @@ class Lattice(Concepts):
         graph.add_edges_from(self.edges.tolist())
         return graph
 
+    def save(self, path: StrPath) -> None:
+        """Store the lattice and its context, for `Lattice.open`."""
+        from fca.lattice_file import Parts, save
+
+        search = self._tree, self._transposed, self._node_supports, self._node_covers
+        save(path, Parts(self.context, self.min_support, *search))
+
+    @staticmethod
+    def open(path: StrPath) -> Lattice:
+        """Map a stored lattice into memory."""
+        from fca.lattice_file import load
+
+        return Lattice(*load(path))
+
     def export(self, path: StrPath) -> None:
         """Write the lattice in the format that the file's suffix names."""
+        if Path(path).suffix.lower() == STORED_SUFFIX:
+            self.save(path)
+            return
         from fca.drawing import export
 
         export(self, path)

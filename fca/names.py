@@ -25,6 +25,11 @@ class Names:
         if len(self._source) != count:
             raise InputError(f"The table has {count} {kind}s but {len(self._source)} {kind} names.")
 
+    def to_json(self) -> list[str] | dict[str, int]:
+        if isinstance(self._source, range) and self._source.step == 1:
+            return {"start": self._source.start, "stop": self._source.stop}
+        return list(self.all)
+
     @cached_property
     def all(self) -> tuple[str, ...]:
         return tuple(map(str, self._source))

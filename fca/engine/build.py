@@ -2,24 +2,20 @@
 
 import sys
 from bisect import bisect_left
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import accumulate, count
 from typing import NamedTuple
-
-import numpy as np
 
 from fca.concepts import Concepts
 from fca.context import Context
 from fca.engine import memory
+from fca.engine.batches import assemble, empty_bottom, resolve
 from fca.engine.options import Effort, Support, support_count
 from fca.engine.team import Team
-from fca.engine.tree import HashIndex, SetTree, random_keys
+from fca.engine.tree import SEEDS, random_keys
 from fca.engine.walker import Job
 from fca.errors import InputError, LimitError
-from fca.incidence import Incidence, Indices, Offsets
-from fca.kernels.search import CONCEPT, Output
-from fca.kernels.tree import link, look_up
+from fca.incidence import Incidence
+from fca.kernels.search import Output
 from fca.lattice import Lattice
 
 _MOST_STORED = 2**31 - 1  # concepts are numbered in 32 bits
@@ -32,14 +28,14 @@ class Plan(NamedTuple):
     transposed: bool
 
 
-def plan(context: Context, min_support: Support) -> Plan:
+def plan(context: Context, min_support: Support, may_transpose: bool = True) -> Plan:
     """A concept costs about as much as its table has columns, so search the narrower way round.
 
     Icebergs cannot be transposed: only going down from the top makes supports fall.
     """
     objects, attributes = context.shape
     least = min(support_count(min_support, objects), objects + 1)
-    transposed = not least and attributes > objects
+    transposed = may_transpose and not least and attributes > objects
     rows = context.columns if transposed else context.rows
     bottom_is_empty = not least and not (rows.sizes == rows.width).any()
     job = Job(rows, max(least, 1), random_keys(rows.width, 0), bottom_is_empty=bottom_is_empty)
@@ -65,7 +61,7 @@ def support_for_top(context: Context, concepts: int, n_jobs: int) -> int:
 
 def build_concepts(context: Context, min_support: Support, effort: Effort) -> Concepts:
     job, least, transposed = plan(context, min_support)
-    tree, supports, _ = _assemble(job, _collect(job, effort))
+    tree, supports, _ = assemble(job, _collect(job, effort))
     return Concepts(context, least, tree, transposed, supports)
 
 
@@ -73,14 +69,14 @@ def build_lattice(context: Context, min_support: Support, effort: Effort) -> Lat
     job, least, transposed = plan(context, min_support)
     # The search names each cover by its hash. Every cover is one of the concepts found, so once
     # those are seen to have distinct hashes, each name is exact. Otherwise draw new keys.
-    for seed in count():
+    for seed in SEEDS:
         job = job._replace(with_edges=True, keys=random_keys(job.rows.width, seed))
         batches = _collect(job, effort)
-        tree, supports, edge_starts = _assemble(job, batches)
+        tree, supports, edge_starts = assemble(job, batches)
         if index := tree.index_with(job.keys):
-            break
-    covers = Incidence(edge_starts, _resolve(batches, index, effort.threads), len(tree))
-    return Lattice(context, least, tree, transposed, supports, covers)
+            covers = Incidence(edge_starts, resolve(batches, index, effort.threads), len(tree))
+            return Lattice(context, least, tree, transposed, supports, covers)
+    raise AssertionError("the search found a concept twice")
 
 
 def _count(job: Job, effort: Effort) -> int:
@@ -113,38 +109,3 @@ def _collect(job: Job, effort: Effort) -> list[Output]:
     if job.bottom_is_empty:
         batches.append(empty_bottom(job))
     return batches
-
-
-def empty_bottom(job: Job) -> Output:
-    """The concept of all attributes, which the search misses when no object has them all."""
-    missing = np.ones(job.rows.width, bool)
-    if len(job.rows):
-        missing = np.bincount(job.rows.items, minlength=job.rows.width) < len(job.rows)
-    gains = np.flatnonzero(missing).astype(np.int32)
-    concept = np.array([(0, min(len(job.rows), 1), len(gains), 0)], CONCEPT)
-    return Output(concept, gains, np.empty(0, np.int64))
-
-
-def _assemble(job: Job, batches: list[Output]) -> tuple[SetTree, Indices, Offsets]:
-    *firsts, total = accumulate((len(batch.concepts) for batch in batches), initial=0)
-    supports, parents = np.empty(total, np.int32), np.empty(total, np.int32)
-    gain_starts = np.zeros(total + 1, np.int64)
-    edge_starts = np.zeros((total + 1) * job.with_edges, np.int64)
-    lineage = np.full(job.rows.width + 3, -1, np.int32)
-    for batch, first in zip(batches, firsts, strict=True):
-        link(batch.concepts, first, lineage, supports, parents, gain_starts, edge_starts)
-    gains = np.concatenate([np.empty(0, np.int32), *(batch.gains for batch in batches)])
-    return SetTree(parents, Incidence(gain_starts, gains, job.rows.width)), supports, edge_starts
-
-
-def _resolve(batches: list[Output], index: HashIndex, threads: int) -> Indices:
-    """Turn the hashes that name the covers into concept numbers."""
-    *firsts, total = accumulate((len(batch.edges) for batch in batches), initial=0)
-    lower = np.empty(total, np.int32)
-
-    def resolve(batch: Output, first: int) -> None:
-        look_up(batch.edges, index.hashes, index.slots, lower[first:])
-
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(resolve, batches, firsts))
-    return lower

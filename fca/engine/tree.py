@@ -1,15 +1,21 @@
 """A family of sets stored as a tree: each node keeps only what it adds to its parent."""
 
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from bitarray import frozenbitarray
 
-from fca.incidence import Incidence, Indices, bits_from_words, bytes_of
+from fca.errors import InputError
+from fca.incidence import Incidence, Indices, bits_from_words, bytes_of, offsets
 from fca.kernels import tree as kernels
 from fca.kernels.tree import Hashes
+
+# Ten million distinct sets collide under one seed in 300,000.
+SEEDS = range(32)
+
+_GOLDEN = 0x9E3779B97F4A7C15
+_MIXERS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)
 
 
 def random_keys(size: int, seed: int) -> Hashes:
@@ -18,10 +24,6 @@ def random_keys(size: int, seed: int) -> Hashes:
     for shift, factor in _MIXERS:
         keys = (keys ^ keys >> np.uint64(shift)) * np.uint64(factor)
     return keys.view(np.int64)
-
-
-_GOLDEN = 0x9E3779B97F4A7C15
-_MIXERS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)
 
 
 class HashIndex(NamedTuple):
@@ -48,6 +50,14 @@ class SetTree:
         kernels.collect(*self._arrays, node, words)
         return bits_from_words(words, self.gains.width)
 
+    def take(self, nodes: Indices) -> Incidence:
+        """The sets of these nodes, each in ascending order."""
+        starts = offsets(self.sizes[nodes])
+        members = np.empty(starts[-1], np.int32)
+        kernels.collect_each(*self._arrays, nodes, members)
+        return Incidence(starts, members, self.gains.width).transposed.transposed
+
+    @cached_property
     def sizes(self) -> Indices:
         sizes = np.empty_like(self.parents)
         kernels.measure(self.parents, self.gains.starts, sizes)
@@ -65,5 +75,7 @@ class SetTree:
 
     @cached_property
     def _index(self) -> HashIndex:
-        attempts = (self.index_with(random_keys(self.gains.width, seed)) for seed in count())
-        return next(filter(None, attempts))
+        for seed in SEEDS:
+            if index := self.index_with(random_keys(self.gains.width, seed)):
+                return index
+        raise InputError("The same concept is stored twice; build the lattice again.")

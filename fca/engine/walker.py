@@ -80,7 +80,13 @@ class Walker:
 
     def batch(self) -> Output:
         ends = self._filled.item()
-        return Output(*(part[:end].copy() for part, end in zip(self._output, ends, strict=True)))
+        return Output._make(part[:end].copy() for part, end in zip(self._output, ends, strict=True))
+
+    def top_covers(self) -> NDArray[np.int64]:
+        """One new attribute for each lower cover of the top, from a new walker with edges."""
+        members = self._work.members[: self._state["members"][0]]
+        columns = members[np.unique(members >> 32, return_index=True)[1]] & 0xFFFFFFFF
+        return self._work.cells[self._work.tables["headers"][1] + columns] & 0xFFFFFFFF
 
     def split(self) -> Task | None:
         """Give up the later half of the children that are left nearest the top."""

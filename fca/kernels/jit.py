@@ -2,6 +2,8 @@
 
 import hashlib
 import logging
+import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -13,11 +15,19 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_KERNEL_IMPORT = re.compile(rb"^from (\w+\.kernels\.\w+) import", re.MULTILINE)
+_PART = {
+    "error_model": "numpy",
+    "_nrt": bool(numba.config.BOUNDSCHECK),  # checked pointers are slices, which are counted
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, cache it on disk, and run it without the GIL."""
     # numba notices edits to a function's own file only, but names its cache after this.
-    function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
+    function.__qualname__ += "_" + _digest(function.__module__)
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # raised where no cache folder is writable
         compiled.enable_caching()
@@ -34,20 +44,13 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(**_PART, forceinline=True)(function))
 
 
-_PART = {
-    "error_model": "numpy",
-    "_nrt": False,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-}
-
-
 @cache
-def _digest(folder: Path) -> str:
-    """Identify every source that a kernel in `folder` may call."""
-    sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
-    content = b"".join(source.read_bytes() for source in sources)
-    return hashlib.sha256(content + bytes(bool(numba.config.BOUNDSCHECK))).hexdigest()[:8]
+def _digest(module: str) -> str:
+    """Identify a module's source and that of the kernel modules it imports names from."""
+    source = Path(sys.modules[module].__file__ or "").read_bytes()
+    imported = (_digest(name.decode()) for name in _KERNEL_IMPORT.findall(source))
+    stamp = f"{' '.join(imported)} {bool(numba.config.BOUNDSCHECK)}"
+    return hashlib.sha256(source + stamp.encode()).hexdigest()[:8]
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]

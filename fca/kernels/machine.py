@@ -25,6 +25,11 @@ def popcount(typing: Any, word: Any) -> Any:
     return types.int64(word), lambda context, builder, _, arguments: builder.ctpop(*arguments)
 
 
+@inline
+def lowest_bit(word: int) -> int:
+    return popcount(~word & (word - 1))
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def shift_right(typing: Any, word: Any, places: Any) -> Any:
     """Shift zeros in, where `>>` would copy the sign."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from fca.incidence import Bytes, Indices, Offsets, Words
 from fca.kernels.jit import kernel
-from fca.kernels.machine import popcount
+from fca.kernels.machine import lowest_bit
 
 
 @kernel
@@ -33,9 +33,9 @@ def selected(selection: Bytes) -> Indices:
     """The positions of the set bits."""
     positions, count = np.empty(8 * len(selection), np.int32), 0
     for place in range(len(selection)):
-        byte = np.int64(selection[place])
+        byte = int(selection[place]) & 0xFF
         while byte:
-            positions[count] = 8 * place + popcount(~byte & (byte - 1))
+            positions[count] = 8 * place + lowest_bit(byte)
             count += 1
             byte &= byte - 1
     return positions[:count]
@@ -47,6 +47,25 @@ def intersect_packed(words: Words, selection: Bytes, common: Words) -> None:
     for row in selected(selection):
         for word in range(len(common)):
             common[word] &= words[row, word]
+
+
+@kernel
+def intersect_each(
+    words: Words, starts: Offsets, rows: Indices, result_starts: Offsets, result: Indices
+) -> None:
+    common = np.empty(words.shape[1], np.int64)
+    for number in range(len(starts) - 1):
+        common[:] = -1
+        for row in rows[starts[number] : starts[number + 1]]:
+            for word in range(len(common)):
+                common[word] &= np.int64(words[row, word])
+        place, end = result_starts[number], result_starts[number + 1]
+        for word in range(len(common)):
+            bits = common[word]
+            while bits and place < end:
+                result[place] = 64 * word + lowest_bit(bits)
+                bits &= bits - 1
+                place += 1
 
 
 @kernel

@@ -100,6 +100,7 @@ def _list_covers(
 ) -> None:
     headers, members = at(work.cells, table.headers), at(work.members, 0)
     if not table.count:
+        state.members = 0
         hashes[0] = state.bottom_hash
         state.edges += state.bottom_is_empty
         return
@@ -120,4 +121,5 @@ def _list_covers(
         cover = high(member)
         cover_hash ^= keys[low(headers[low(member)])]
         hashes[cover] = cover_hash
+    state.members = found
     state.edges += cover + 1

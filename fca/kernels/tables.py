@@ -51,6 +51,7 @@ STATE = np.dtype(
             "bottom_hash",
             "depth",  # of the table whose children are being visited
             "allowance",  # concepts to find before returning; other threads may lower it
+            "members",  # how many `Workspace.members` describe the last concept's covers
             # How much of the output is filled:
             "concepts",
             "gains",

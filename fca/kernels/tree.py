@@ -42,6 +42,20 @@ def collect(parents: Indices, starts: Offsets, gains: Indices, node: int, words:
 
 
 @kernel
+def collect_each(
+    parents: Indices, starts: Offsets, gains: Indices, nodes: Indices, members: Indices
+) -> None:
+    """List what each of `nodes` and its ancestors gained, one node after the other."""
+    filled = 0
+    for node in nodes:
+        while node >= 0:
+            for place in range(starts[node], starts[node + 1]):
+                members[filled] = gains[place]
+                filled += 1
+            node = parents[node]
+
+
+@kernel
 def measure(parents: Indices, starts: Offsets, sizes: Indices) -> None:
     """Count what each node and its ancestors gained."""
     for node in range(len(parents)):

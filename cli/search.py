@@ -1,0 +1,56 @@
+"""The options of every command that searches for concepts."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fca.engine.options import MAX_CONCEPTS, support_count
+
+if TYPE_CHECKING:
+    from fca import Context
+
+min_support_option = click.option(
+    "--min-support",
+    metavar="N",
+    help="Keep what has at least this many objects: a count, a share such as 0.05, or 5%.",
+)
+top_option = click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Choose the lowest minimum support that gives at most N concepts.",
+)
+jobs_option = click.option(
+    "-j", "--jobs", "n_jobs", type=int, default=-1, metavar="N", help="Threads.  [default: all]"
+)
+max_concepts_option = click.option(
+    "--max-concepts",
+    type=click.IntRange(0),
+    default=MAX_CONCEPTS,
+    show_default=True,
+    metavar="N",
+    callback=lambda _context, _option, limit: limit or None,
+    help="Give up beyond this many concepts; 0 for no limit.",
+)
+
+
+def chosen_support(context: Context, min_support: str | None, top: int | None, n_jobs: int) -> int:
+    """The count that satisfies both `--min-support` and `--top`."""
+    asked = support_count("0" if min_support is None else min_support, context.shape[0])
+    return max(asked, context.support_for_top(top, n_jobs)) if top else asked
+
+
+def is_stored_lattice(path: Path) -> bool:
+    return path.suffix.lower() == ".lattice"
+
+
+def read_context(path: Path, reading: dict[str, Any]) -> Context:
+    """Read a context, or take the one inside a stored lattice."""
+    import fca
+
+    if is_stored_lattice(path):
+        return fca.Lattice.open(path).context
+    return fca.Context.read(path, **reading)

@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the name and
 _ZIP64_FIELD_SIZE = 20
 _PADDING_FIELD = struct.Struct("<HH")
 _PADDING_ID = 0xD935
+_DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError)
 
 
 class Stored(NamedTuple):
@@ -56,35 +57,30 @@ def opened(path: StrPath, kind: str, newest_version: int) -> Iterator[Stored]:
     Build the object inside the block: a missing field, or a `ValueError` from its own checks,
     is then reported as damage to this file.
     """
-    try:
-        with zipfile.ZipFile(path) as archive:
-            header = json.loads(archive.read(_HEADER))
-            if header["kind"] != kind:
-                raise InputError(f"{path} holds a {header['kind']}, not a {kind}.")
-            if header["version"] > newest_version:
-                raise InputError(
-                    f"{path} has format version {header['version']}, but this release reads up "
-                    f"to {newest_version}; upgrade fca-symbols."
-                )
-            if archive.testzip():
-                raise zipfile.BadZipFile
-            arrays = {
-                member.filename.removesuffix(".npy"): _mapped(Path(path), member)
-                for member in archive.infolist()
-                if member.filename != _HEADER
-            }
-        yield Stored(header["version"], header["fields"], arrays)
-    except FcaError:
-        raise
-    except (
-        zipfile.BadZipFile,
-        EOFError,
-        LookupError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise InputError(f"{path} is damaged or is not a {kind}; make it again.") from error
+    with Path(path).open("rb") as stream:
+        try:
+            yield _read(stream, path, kind, newest_version)
+        except FcaError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(f"{path} is damaged or is not a {kind}; make it again.") from error
+
+
+def _read(stream: BinaryIO, path: StrPath, kind: str, newest_version: int) -> Stored:
+    with zipfile.ZipFile(stream) as archive:
+        header = json.loads(archive.read(_HEADER))
+        if header["kind"] != kind:
+            raise InputError(f"{path} holds a {header['kind']}, not a {kind}.")
+        if header["version"] > newest_version:
+            raise InputError(
+                f"{path} has format version {header['version']}, but this release reads up to "
+                f"{newest_version}; upgrade fca-symbols."
+            )
+        if archive.testzip():
+            raise zipfile.BadZipFile
+        members = (member for member in archive.infolist() if member.filename != _HEADER)
+        arrays = {each.filename.removesuffix(".npy"): _mapped(stream, each) for each in members}
+    return Stored(header["version"], header["fields"], arrays)
 
 
 def _aligned_member(name: str, position: int) -> zipfile.ZipInfo:
@@ -96,13 +92,12 @@ def _aligned_member(name: str, position: int) -> zipfile.ZipInfo:
     return member
 
 
-def _mapped(path: Path, member: zipfile.ZipInfo) -> NDArray[Any]:
-    with path.open("rb") as stream:
-        stream.seek(member.header_offset)
-        stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), 1)
-        np.lib.format.read_magic(stream)
-        shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
-        if dtype.hasobject:
-            raise ValueError("an array holds Python objects")
-        # Copy-on-write, because numba compiles each kernel again for read-only arrays.
-        return np.asarray(np.memmap(stream, dtype, "c", stream.tell(), shape))
+def _mapped(stream: BinaryIO, member: zipfile.ZipInfo) -> NDArray[Any]:
+    stream.seek(member.header_offset)
+    stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), 1)
+    np.lib.format.read_magic(stream)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+    if dtype.hasobject:
+        raise ValueError("an array holds Python objects")
+    # Copy-on-write, because numba compiles each kernel again for read-only arrays.
+    return np.asarray(np.memmap(stream, dtype, "c", stream.tell(), shape))

@@ -10,6 +10,10 @@ def mask(positions):
     return sum(1 << int(position) for position in positions)
 
 
+def mask_of_bits(bits):
+    return int.from_bytes(bits.tobytes(), "little")
+
+
 def concepts(table, min_support=0):
     """Every intersection of columns, as a dict from extent to intent; both are integer masks."""
     columns = [mask(np.flatnonzero(column)) for column in table.T]
@@ -38,11 +42,11 @@ def edges(extents):
 
 
 def extent_of(concept):
-    return mask(concept.extent_bits.search(1))
+    return mask_of_bits(concept.extent_bits)
 
 
 def as_dict(found):
-    pairs = [(extent_of(concept), mask(concept.intent_bits.search(1))) for concept in found]
+    pairs = [(extent_of(concept), mask_of_bits(concept.intent_bits)) for concept in found]
     assert len(dict(pairs)) == len(pairs), "a concept was found twice"
     return dict(pairs)
 

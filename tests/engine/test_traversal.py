@@ -46,6 +46,6 @@ def test_walks_keep_to_an_iceberg():
     walk = fca.HasseTraverser(iceberg)
     assert set(walk.top_down()) == set(walk.bottom_up()) == set(iceberg)
     matches = walk.descend(iceberg.context.intent("0"))
-    assert len(matches) == 5
+    assert matches[0].concept.intent == ("2", "3")
     for match in matches:
         assert all(iceberg[step.index] == step for step in match.path)

@@ -39,7 +39,7 @@ def scale(file: Path, output: Path | None, reading: dict[str, Any], as_json: boo
         require_other_file(file, output)
         if output.suffix.lower() not in (".toml", *SUFFIXES):
             raise click.ClickException(
-                f"{output} has an unknown suffix; use .toml for the scales, or .cxt for the context."
+                f"{output} has an unknown suffix; use .toml for scales, or .cxt for a context."
             )
     scales, names = reading.pop("scales"), reading.pop("names")
     table = read_table(file, **reading)

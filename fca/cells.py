@@ -1,6 +1,8 @@
 """What the text of a table's cell means: a cross, a number or a missing value."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _TICKS = {"✓", "✔", "☑", "✅", "√"}
@@ -9,29 +11,48 @@ _YES = {"x", "×", "☒", "*", "•", "1", "true", "yes", "wahr", "ja", "vrai", 
 _NO = {"", ".", "-", "–", "☐", "0", "false", "no", "falsch", "nein", "faux", "non", "falso"}
 # These are as often codes for something else, so each counts only beside its own opposite.
 _LETTERS = (("y", "n"), ("t", "f"), ("+", "-"))
-_WHOLE = re.compile(r"(?<=^[01])[.,]0{1,2}$|\ufe0f")  # 1.0, and the suffix that makes an emoji
+# The tail of 1.0 or 1.00e+00, but not of 1.000, which may be a thousand; and an emoji's selector.
+_TAIL = re.compile(r"(?<=^[01])(?![.,]000$)([.,]0+)?(e[-+]?0+)?$|\ufe0f")
 
 MISSING = {"", "?", "n/a", "#n/a", "nan", "null"}
 """In lower case. `NA` and `None` are names and values too, so they are not here."""
 
 MISSING_NUMBER = MISSING | {"na", "none", "-", "–", "."}
 
-GROUPING = " \u00a0\u202f'\u2019"
+_GROUPING = " \u00a0\u202f'\u2019"
+_NUMBER = re.compile(
+    f"[-+−]?(?:(?:[1-9][0-9]{{0,2}}(?:[,{_GROUPING}][0-9]{{3}})+|[0-9]+)(?:[.][0-9]*)?|[.][0-9]+)"
+    "(?:[eE][-+]?[0-9]+)?"
+)
+_PLAIN = str.maketrans("−", "-", "," + _GROUPING)
+_SWAP = str.maketrans(".,", ",.")
 
 
-def _number(decimal: str, thousands: str) -> str:
-    # Leading zeros make a code, such as 007, which stays text.
-    whole = f"[1-9][0-9]{{0,2}}(?:[{thousands}{GROUPING}][0-9]{{3}})+|[1-9][0-9]*|0"
-    return f"[-+−]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+def with_point(text: str, decimal: str) -> str:
+    """Respell numbers with the mark `decimal` so that they have a decimal point."""
+    return text if decimal == "." else text.translate(_SWAP)
 
 
-NUMBER = {".": re.compile(_number(".", ",")), ",": re.compile(_number(",", "."))}
-"""The spelling of a number, by its decimal mark."""
+def parse_number(text: str) -> float | None:
+    """The number that `text` spells with a decimal point, NaN if it is missing, or else None.
+
+    >>> parse_number("1,234.5"), parse_number("NA"), parse_number("1,5")
+    (1234.5, nan, None)
+    """
+    if text.lower() in MISSING_NUMBER:
+        return math.nan
+    number = float(text.translate(_PLAIN)) if _NUMBER.fullmatch(text) else math.inf
+    return number if math.isfinite(number) else None
 
 
 def decimal_marks(text: str) -> set[str]:
     """The decimal marks with which `text` is a number: both for `12`, and for `1,234`."""
-    return {mark for mark, number in NUMBER.items() if number.fullmatch(text)}
+    return {mark for mark in ".," if _NUMBER.fullmatch(with_point(text, mark))}
+
+
+def category(text: str) -> str:
+    """One spelling for texts that look the same."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 def as_crosses(values: Iterable[str]) -> list[bool] | None:
@@ -40,7 +61,7 @@ def as_crosses(values: Iterable[str]) -> list[bool] | None:
     >>> as_crosses(["X", "", "yes", "0"]), as_crosses(["x", "y"])
     ([True, False, True, False], None)
     """
-    marks = [_WHOLE.sub("", value.casefold()) for value in values]
+    marks = [_TAIL.sub("", value.casefold()) for value in values]
     used = set(marks)
     for cross, blank in _LETTERS:
         if used <= {cross, blank, ""}:
@@ -57,13 +78,8 @@ def is_mark(text: str) -> bool:
     return as_crosses([text]) is not None
 
 
-def number_text(number: float) -> str:
-    """The shortest spelling that reads back as `number`."""
-    return repr(float(number) + 0.0).removesuffix(".0")
-
-
 def cell_text(value: object) -> str:
     """A value from a spreadsheet or an array, as a text file would hold it."""
     if isinstance(value, float):
-        return "" if value != value else number_text(value)
+        return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
     return "" if value is None else str(value)

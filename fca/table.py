@@ -9,15 +9,10 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
+from fastnumbers import try_array
 from numpy.typing import NDArray
 
-from fca.cells import (
-    GROUPING,
-    MISSING_NUMBER,
-    NUMBER,
-    as_crosses,
-    cell_text,
-)
+from fca.cells import as_crosses, cell_text, is_mark, parse_number, with_point
 from fca.errors import InputError
 from fca.formats.text import shown
 
@@ -26,11 +21,11 @@ Numbers = NDArray[np.float64]
 END = "\0"
 """Ends each cell of a column's text. One long string takes a tenth of the memory of a list."""
 
-_ABSENT = "(?i:" + "|".join(map(re.escape, sorted(MISSING_NUMBER))) + ")"
-_NUMBERS = {
-    mark: re.compile(f"(?:(?:{number.pattern}|{_ABSENT}){END})*+")
-    for mark, number in NUMBER.items()
-}
+# A currency or a unit, in the first cell that starts like a number: $5, 12%, 3.2 km.
+_UNIT = re.compile(
+    rf"(?:^|{END})([$€£]?)[-+]?[0-9][0-9.,]*( ?[%€°][CF]?|\s[^\d\s{END}]{{1,8}}|){END}"
+)
+_LEADING_ZERO = re.compile(f"{END}0[0-9]")
 _SAMPLE = 200
 
 
@@ -57,17 +52,18 @@ class Levels(NamedTuple):
 class Column:
     """One column, which can be seen as text, as crosses or as numbers."""
 
-    def __init__(self, name: str, text: str, source: Source) -> None:
+    def __init__(self, name: str, text: str, length: int, source: Source) -> None:
         self.name = name
         self.source = source
+        self._length = length
         self._text = text
 
     def __len__(self) -> int:
-        return self._text.count(END)
+        return self._length
 
     def cells(self, limit: int = -1) -> list[str]:
         """The text of the first `limit` cells, or of all."""
-        return self._text.split(END, limit)[:-1]
+        return _split(self._text, limit)
 
     @cached_property
     def levels(self) -> Levels:
@@ -79,7 +75,7 @@ class Column:
     @cached_property
     def crosses(self) -> NDArray[np.bool_] | None:
         """Which rows have a cross, or None if the column holds more than yes and no."""
-        if not all(as_crosses([cell]) is not None for cell in set(self.cells(_SAMPLE))):
+        if not all(map(is_mark, set(self.cells(_SAMPLE)))):
             return None
         crosses = as_crosses(self.levels.values)
         return None if crosses is None else np.array(crosses, bool)[self.levels.codes]
@@ -87,32 +83,33 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         """Whether the column holds numbers, and besides them only missing values."""
-        return self._decimal is not None and re.search("[0-9]", self._text) is not None
+        readings = [numbers for numbers in self._readings if not isinstance(numbers, int)]
+        return bool(readings) and not np.isnan(readings[0]).all() and not self._holds_codes
 
     def numbers(self) -> Numbers:
         """The column's numbers, with NaN for missing ones. Anything else is an `InputError`."""
-        text, decimal = self._text, self._decimal
-        if decimal is None:
-            end = max(match.end() for n in _NUMBERS.values() if (match := n.match(text)))
-            raise self.error(
-                text.count(END, 0, end), "is not a number like those above it; correct or clear it"
-            )
-        if not self.source.decimal and (mark := re.search("[.,][0-9]", text)):
-            self._require_one_reading(text.count(END, 0, mark.start()))
-        for separator in GROUPING + ("," if decimal == "." else "."):
-            text = text.replace(separator, "")
-        cells = text.replace(",", ".").replace("−", "-").split(END)[:-1]
-        try:
-            return np.array(cells, np.float64)
-        except ValueError:
-            absent = {cell for cell in set(cells) if cell.lower() in MISSING_NUMBER}
-            return np.array(["nan" if cell in absent else cell for cell in cells], np.float64)
+        readings = [numbers for numbers in self._readings if not isinstance(numbers, int)]
+        if not readings:
+            row = max(row for row in self._readings if isinstance(row, int))
+            raise self.error(row, "is not a number like the others; correct or clear it")
+        if len(readings) > 1 and (differs := np.abs(readings[0] - readings[1]) > 0).any():
+            problem = "may have decimals or thousands; give the decimal mark with --decimal"
+            raise self.error(int(differs.argmax()), problem)
+        return readings[0]
 
     def without(self, missing: Sequence[str]) -> "Column":
         """The column with each of the `missing` values cleared."""
         cleared = set(missing)
-        cells = ["" if cell in cleared else cell for cell in self.cells()]
-        return Column(self.name, END.join([*cells, ""]), self.source)
+        absent = np.zeros(len(self), bool)
+        if self.is_numeric:  # -99 stands for -99.0 too
+            absent = np.isin(
+                self.numbers(), [n for n in map(parse_number, missing) if n is not None]
+            )
+        cells = [
+            "" if gone or cell in cleared else cell
+            for cell, gone in zip(self.cells(), absent.tolist(), strict=True)
+        ]
+        return Column(self.name, END.join([*cells, ""]), len(cells), self.source)
 
     def error(self, row: int, problem: str) -> InputError:
         value = shown(self.cells(row + 1)[row])
@@ -122,27 +119,67 @@ class Column:
         return self.error(int(np.argmax(self.levels.codes == level)), problem)
 
     @cached_property
-    def _decimal(self) -> str | None:
-        marks = ",." if self.source.decimal == "," else ".,"
-        return next((mark for mark in marks if _NUMBERS[mark].fullmatch(self._text)), None)
+    def _readings(self) -> list[Numbers | int]:
+        """For each decimal mark worth trying, the numbers or the first row that is not one."""
+        first, second = ",." if self.source.decimal == "," else ".,"
+        readings = [_parse_numbers(with_point(self._text, first))]
+        settled = self.source.decimal and not isinstance(readings[0], int)
+        if not settled and ("." in self._text or "," in self._text):
+            readings.append(_parse_numbers(with_point(self._text, second)))
+        return readings
 
-    def _require_one_reading(self, row: int) -> None:
-        if all(numbers.fullmatch(self._text) for numbers in _NUMBERS.values()):
-            raise self.error(
-                row, "may have decimals or thousands; give the decimal mark with --decimal"
-            )
+    @cached_property
+    def _holds_codes(self) -> bool:
+        """Digits with a leading zero, such as 007, or too many for a number, stay text."""
+        if "." in self._text or "," in self._text:
+            return False
+        too_long = "e" not in self._text.lower() and np.nanmax(np.abs(self.numbers())) >= 2**53
+        return bool(too_long or _LEADING_ZERO.search(END + self._text))
+
+
+def _split(text: str, limit: int) -> list[str]:
+    # str.split would copy all that is beyond its own limit.
+    head = re.match(f"(?:[^{END}]*{END}){{,{limit}}}", text) if limit >= 0 else None
+    cells = (head[0] if head else text).split(END)
+    cells.pop()
+    return cells
+
+
+def _parse_numbers(text: str) -> Numbers | int:
+    """The numbers in the cells of `text`, or the first row that holds something else."""
+    if (unit := _UNIT.search(text, 0, 20 * _SAMPLE)) and any(unit.groups()):
+        bare, found = re.subn(
+            f"(?<![^{END}]){re.escape(unit[1])}([^{END}]+){re.escape(unit[2])}(?={END})",
+            r"\1",
+            text,
+        )
+        numbers = _parse_cells(bare)
+        if not isinstance(numbers, int) and np.count_nonzero(~np.isnan(numbers)) == found:
+            return numbers
+    return _parse_cells(text)
+
+
+def _parse_cells(text: str) -> Numbers | int:
+    def parse_unusual(cell: str) -> float:
+        if (number := parse_number(cell)) is None:
+            raise KeyError(cell)
+        return number
+
+    for limit in (_SAMPLE, -1):  # most columns of text fail early, before they are all split
+        cells = _split(text, limit)
+        try:
+            numbers = try_array(cells, on_fail=parse_unusual, inf=parse_unusual, nan=parse_unusual)
+        except KeyError as error:
+            return cells.index(error.args[0])
+    return numbers
 
 
 class NumberColumn(Column):
     """A column that arrives as numbers, and is spelled out only if its text is asked for."""
 
     def __init__(self, name: str, numbers: NDArray[Any], source: Source) -> None:
-        self.name = name
-        self.source = source
+        super().__init__(name, "", len(numbers), source)
         self._numbers = numbers
-
-    def __len__(self) -> int:
-        return len(self._numbers)
 
     def cells(self, limit: int = -1) -> list[str]:
         return list(map(cell_text, self._numbers[: None if limit < 0 else limit].tolist()))

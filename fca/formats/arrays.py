@@ -102,7 +102,7 @@ def _column(name: str, values: Any, source: Source) -> Column:
     text = END.join([*cells, ""])
     if text.count(END) != len(cells):
         raise InputError(f"Column {name!r} holds a NUL character; remove it.")
-    return Column(name, text, source)
+    return Column(name, text, len(cells), source)
 
 
 def _sparse_rows(matrix: Any) -> Incidence:

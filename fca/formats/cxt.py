@@ -18,9 +18,9 @@ _HEAD = 5
 def read(path: Path) -> Parsed:
     text = read_text(path)
     if text.lstrip().startswith("<"):  # ConExp saves its XML under any suffix
-        from fca.formats import cex
+        from fca.formats.cex import read as read_xml
 
-        return cex.read(path)
+        return read_xml(path)
     lines = list(enumerate(map(str.strip, split_lines(text)), 1))
     lines = lines[next((number - 1 for number, content in lines if content), 0) :]
     if lines[0][1].upper() != "B":

@@ -8,12 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fca.errors import InputError
-from fca.formats.grid import Grid
+from fca.formats.grid import Grid, Row
 from fca.formats.text import UnstorableError, error_at, read_text, require_names
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _SEPARATORS = "\t;,|"  # in a tie, commas are more likely to be part of the cells than semicolons
 _HEAD = 100
+_BLOCK = 2**16
 
 # A spreadsheet would run these as formulas, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(?!-[0-9.]+$)[-+=@].", re.DOTALL)
@@ -29,15 +30,14 @@ _FORMULA = re.compile(r"'*(?!-[0-9.]+$)[-+=@].", re.DOTALL)
 def read_grid(path: Path) -> Grid:
     text = read_text(path)
     declared = re.match(r"sep=(.)[\r\n]", text)  # Excel's hint
-    guarded = re.search("'[-+=@]", text) is not None
-    data = text.encode()  # StringIO would take four bytes for each character
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda s: _fit(data, s))
-    if not declared and _fit(data, separator) < 2:
+    has_guards = "'" in text and re.search("'[-+=@]", text)
+    separator = declared[1] if declared else max(_SEPARATORS, key=lambda s: _fit(text, s))
+    if not declared and _fit(text, separator) < 2:
         separator = "\t" if path.suffix.lower() == ".tsv" else ","
-    rows = islice(_rows(path, data, separator), 1 if declared else 0, None)
-    if guarded:
+    rows: Iterator[Row] = islice(_rows(path, text, separator), 1 if declared else 0, None)
+    if has_guards:
         rows = ((line, list(map(_unguarded, cells))) for line, cells in rows)
-    return Grid(rows, None if separator == ";" else ".")
+    return Grid(rows, None if separator == ";" else ".", text.endswith(separator))
 
 
 def render_rows(context: Context, rows: Iterable[Sequence[str]], separator: str) -> str:
@@ -48,8 +48,12 @@ def render_rows(context: Context, rows: Iterable[Sequence[str]], separator: str)
     stream = io.StringIO()
     if not names.isascii():
         stream.write("\ufeff")  # without it, Excel assumes Windows-1252
-    quoting = csv.QUOTE_ALL if misleading or "\r" in names else csv.QUOTE_MINIMAL
-    csv.writer(stream, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(rows)
+    csv.writer(
+        stream,
+        delimiter=separator,
+        quoting=csv.QUOTE_ALL if misleading or "\r" in names else csv.QUOTE_MINIMAL,
+        lineterminator="\n",
+    ).writerows(rows)
     return stream.getvalue()
 
 
@@ -76,8 +80,8 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _rows(path: Path, data: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
+    lines = chain.from_iterable(io.StringIO(block, newline="") for block in _blocks(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -90,10 +94,19 @@ def _rows(path: Path, data: bytes, separator: str) -> Iterator[tuple[int, list[s
         ) from error
 
 
-def _fit(data: bytes, separator: str) -> int:
+def _blocks(text: str) -> Iterator[str]:
+    """Whole lines, a few at a time, because StringIO takes four bytes for each character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _fit(text: str, separator: str) -> int:
     """How many of the first rows `separator` cuts into the same number of cells."""
     widths: Counter[int] = Counter()
     with suppress(InputError):
-        for _, cells in islice((row for row in _rows(Path(), data, separator) if row[1]), _HEAD):
+        for _, cells in islice((row for row in _rows(Path(), text, separator) if row[1]), _HEAD):
             widths[len(cells)] += len(cells) > 1
     return max(widths.values(), default=0)

@@ -1,6 +1,7 @@
 """From the rows of a spreadsheet to a table: finding the header, and gathering the columns."""
 
 import logging
+import re
 from array import array
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -9,37 +10,49 @@ from typing import NamedTuple
 
 from fca.cells import decimal_marks, is_mark
 from fca.errors import InputError
-from fca.formats.text import error_at, shown
+from fca.formats.text import error_at
 from fca.table import END, Column, Source, Table
 
 _HEAD = 100
 _BATCH = 250  # few enough rows to stay in the cache while they are turned into columns
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt):?")
+
+_log = logging.getLogger("fca")
+
+Row = tuple[int, list[str]]
+"""A row's line number and cells."""
 
 
 class Grid(NamedTuple):
-    rows: Iterator[tuple[int, list[str]]]
-    """Each row's line number and cells."""
+    rows: Iterator[Row]
     usual_decimal: str | None
     """The decimal mark that this kind of file has, unless its numbers show another."""
+    ends_open: bool = False
+    """Whether the file ends with a separator, where a cell may have been cut off."""
 
 
-def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> tuple[Table, int]:
-    """The table in `grid`, and the line that it starts on."""
-    rows = (row for row in grid.rows if any(map(str.strip, row[1])))
+class Gathered(NamedTuple):
+    table: Table
+    first_line: int
+    ends_open: bool
+
+
+def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> Gathered:
+    """Find the table in `grid`."""
+    rows: Iterator[Row] = (row for row in grid.rows if any(map(str.strip, row[1])))
+    if header:
+        rows = _without_totals(path, rows)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, _HEAD)]
     if not head:
         raise InputError(f"{path} holds no values; save or copy it again.")
     if titles := _count_titles(head):
-        logging.getLogger("fca").info("%s: the table starts on line %d.", path, head[titles][0])
+        _log.info("%s: the table starts on line %d.", path, head[titles][0])
     first_line, names = head[titles]
     head = head[titles + header :]
     if not head:
         raise error_at(path, first_line, "no rows follow the header; add some, or copy it again")
     if not header:
         names = [str(number) for number in range(1, _extent(names) + 1)]
-    elif len(head) > 1 and all(len(cells) == len(names) + 1 for _, cells in head):
-        if any(cells[-1] for _, cells in head) and any(map(_is_value, head[0][1])):
-            names = ["", *names]  # R leaves out the corner cell
     lines, texts = _columns(path, chain(head, rows), names)
     source = Source(str(path), lines, decimal or _decimal(head, grid.usual_decimal))
     columns: list[Column] = []
@@ -48,8 +61,8 @@ def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> tuple[T
             continue
         if not name and columns:
             raise error_at(path, first_line, f"column {place} has values but no name; give it one")
-        columns.append(Column(name, text, source))
-    return Table(columns, len(lines), source), first_line
+        columns.append(Column(name, text, len(lines), source))
+    return Gathered(Table(columns, len(lines), source), first_line, grid.ends_open)
 
 
 def require_header(table: Table, line: int) -> None:
@@ -60,23 +73,49 @@ def require_header(table: Table, line: int) -> None:
     columns = others or [first]
     names = [column.name for column in columns]
     if all(map(is_mark, names)) and all(column.crosses is not None for column in columns):
-        doubtful = len(set(names)) < len(names) or all(c.name in c.levels.values for c in columns)
+        values = {value for column in columns for value in column.levels.values}
+        doubtful = (
+            len(set(names)) < len(names) or values.issuperset(names) or first.name in ("0", "1")
+        )
     else:
-        numeric = [column for column in table.columns if column.is_numeric]
-        years = not first.is_numeric and all(column.name.isdigit() for column in numeric)
-        rising = [int(column.name) for column in numeric] if years else []
-        doubtful = bool(numeric) and all(decimal_marks(column.name) for column in numeric)
-        doubtful &= not (len(rising) > 1 and rising == sorted(set(rising)))
+        numeric = [column.name for column in table.columns if column.is_numeric]
+        doubtful = bool(numeric) and all(map(decimal_marks, numeric))
+        if doubtful and all(name.isdecimal() and len(name) < 10 for name in numeric):
+            numbers = list(map(int, numeric))  # columns may be numbered, or named after years
+            if first.is_numeric:
+                doubtful = len(numbers) < 3 or numbers != list(range(len(numbers)))
+            else:
+                doubtful = len(numbers) < 2 or numbers != sorted(set(numbers))
     if doubtful:
+        pairs = ", or give --format pairs" if len(others) == 1 else ""
         raise error_at(
             Path(table.source.name),
             line,
-            f"{shown(names[0])} looks like a value, not a column's name; "
-            "add a header row, or say which it is with --header or --no-header",
+            "the first row looks like values, not like the names of columns; "
+            f"add a header row, or say which it is with --header or --no-header{pairs}",
         )
 
 
-def _count_titles(head: list[tuple[int, list[str]]]) -> int:
+def _without_totals(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
+    if (last := next(rows, None)) is None:
+        return
+    for row in rows:
+        yield last
+        last = row
+    label, *values = filter(None, map(str.strip, last[1]))
+    if (
+        _TOTAL.fullmatch(label)
+        and all(map(decimal_marks, values))
+        and not all(map(is_mark, values))
+    ):
+        _log.warning(
+            "%s, line %d: leaving out the totals; rename the row to keep it.", path, last[0]
+        )
+    else:
+        yield last
+
+
+def _count_titles(head: list[Row]) -> int:
     """The number of rows above the header: they are narrower than the table under them."""
     widest_line, widest = max(head, key=lambda row: _extent(row[1]))
     most_filled = max(sum(map(bool, cells)) for _, cells in head)
@@ -96,9 +135,7 @@ def _count_titles(head: list[tuple[int, list[str]]]) -> int:
     return 0
 
 
-def _columns(
-    path: Path, rows: Iterator[tuple[int, list[str]]], names: list[str]
-) -> tuple["array[int]", list[str]]:
+def _columns(path: Path, rows: Iterator[Row], names: list[str]) -> tuple["array[int]", list[str]]:
     """Each row's line, and the text of each column."""
     width, needed = len(names), _extent(names)
     lines = array("q")
@@ -120,7 +157,7 @@ def _columns(
     return lines, [END.join([*pieces.pop(0), ""]) for _ in names]
 
 
-def _decimal(head: list[tuple[int, list[str]]], usual: str | None) -> str | None:
+def _decimal(head: list[Row], usual: str | None) -> str | None:
     """The decimal mark that the first rows show."""
     readings = {cell: decimal_marks(cell) for _, cells in head for cell in cells[:_HEAD]}
     certain = {mark for marks in readings.values() if len(marks) == 1 for mark in marks}

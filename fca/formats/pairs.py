@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,11 +18,9 @@ from fca.table import Column, Table
 if TYPE_CHECKING:
     from fca.context import Context
 
-_HEADER = ["object", "attribute"]
 
-
-def has_header(table: Table) -> bool:
-    return [column.name.lower().removesuffix("s") for column in table.columns] == _HEADER
+def _is_header(names: Iterable[str]) -> bool:
+    return [name.lower().removesuffix("s") for name in names] == ["object", "attribute"]
 
 
 def holds_pairs(table: Table, line: int) -> bool:
@@ -29,7 +28,7 @@ def holds_pairs(table: Table, line: int) -> bool:
     if len(table.columns) != 2 or not table.columns[0].name:
         return False
     objects, attributes = table.columns
-    if has_header(table):
+    if _is_header([objects.name, attributes.name]):
         return True
     if attributes.crosses is not None or attributes.is_numeric:
         return False
@@ -59,7 +58,7 @@ def _resembles_values(column: Column) -> bool:
 
 
 def parse(table: Table, header: bool | None) -> Parsed:
-    """The pairs of `table`, with its columns' names as the first pair unless they are a header."""
+    """The pairs of `table`, which still has any header as its first row."""
     if len(table.columns) != 2:
         raise InputError(
             f"{table.source.name} has {len(table.columns)} columns, but pairs need two; "
@@ -69,9 +68,8 @@ def parse(table: Table, header: bool | None) -> Parsed:
     for cells in (objects, attributes):
         if "" in cells:
             raise table.source.error(cells.index(""), "half of the pair is missing; complete it")
-    if header is None and not has_header(table):
-        objects.insert(0, table.columns[0].name)
-        attributes.insert(0, table.columns[1].name)
+    if header or (header is None and _is_header([objects[0], attributes[0]])):
+        del objects[0], attributes[0]
     intents: dict[str, list[str]] = {}
     for owner, attribute in zip(objects, attributes, strict=True):
         intents.setdefault(owner, []).append(attribute)

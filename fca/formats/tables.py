@@ -5,11 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from fca.cells import MISSING_NUMBER, decimal_marks, is_mark
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.formats import delimited, pairs, xlsx
-from fca.formats.grid import gather, require_header
+from fca.formats.grid import Gathered, gather, require_header
 from fca.formats.parsed import Parsed
 from fca.scaling.scaling import Scaling, parse_table
 from fca.table import Table
@@ -30,9 +32,9 @@ def read_table(
     `header` says whether the first row names the columns; by default it must look as if it does.
     `decimal` is the decimal mark, for a file whose numbers do not show it.
     """
-    table, line = _load(Path(path), None, sheet, header, decimal)
+    table, first_line, _ = _load(Path(path), None, sheet, header, decimal)
     if header is None:
-        require_header(table, line)
+        require_header(table, first_line)
     return table
 
 
@@ -46,12 +48,17 @@ def read(
     header: bool | None = None,
     decimal: str | None = None,
 ) -> Parsed:
-    table, line = _load(path, format, sheet, header, decimal)
+    if format == "pairs":
+        return pairs.parse(_load(path, format, sheet, False, decimal).table, header)
+    loaded = _load(path, format, sheet, header, decimal)
+    table = loaded.table
     told = any(option is not None for option in (format, scales, names, header))
-    if format == "pairs" or (not told and pairs.holds_pairs(table, line)):
-        return pairs.parse(table, header)
+    if not told and pairs.holds_pairs(table, loaded.first_line):
+        return read(path, "pairs", sheet=sheet)
     if header is None:
-        require_header(table, line)
+        require_header(table, loaded.first_line)
+    if loaded.ends_open:
+        _require_last_cell(table)
     if scales is None:
         _require_no_slip(table)
     return parse_table(table, scales, names)
@@ -59,7 +66,7 @@ def read(
 
 def _load(
     path: Path, format: str | None, sheet: str | None, header: bool | None, decimal: str | None
-) -> tuple[Table, int]:
+) -> Gathered:
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark is '.' or ',', not {decimal!r}.")
     if format == "xlsx" or path.suffix.lower() == ".xlsx":
@@ -69,6 +76,20 @@ def _load(
     else:
         raise InputError(f"{path} is not a workbook, so it has no sheets; leave out --sheet.")
     return gather(path, grid, header is not False, decimal)
+
+
+def _require_last_cell(table: Table) -> None:
+    """Where a table spells out every "no", an empty last cell with no line end shows a cut."""
+    crosses = [column for column in table.columns if column.crosses is not None]
+    if not crosses or crosses[-1] is not table.columns[-1]:
+        return
+    blanks = sum(column.cells().count("") for column in crosses)
+    noes = len(crosses) * len(table) - np.count_nonzero(np.array([c.crosses for c in crosses]))
+    if blanks == 1 and noes > 1:
+        raise table.source.error(
+            len(table) - 1,
+            "the last cell is missing; fill it, or copy the file again if it was cut",
+        )
 
 
 def _require_no_slip(table: Table) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +24,7 @@ def read_text(path: Path) -> str:
     data = path.read_bytes()
     try:
         # Not left to the guesser, which takes some valid UTF-8 for Windows-1252 or for noise.
-        text = data.decode("utf-8-sig")
+        text = data.removeprefix(BOM_UTF8).decode()
     except UnicodeDecodeError:
         from charset_normalizer import from_bytes
 

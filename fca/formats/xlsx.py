@@ -36,7 +36,10 @@ def read_grid(path: Path, sheet: str | None) -> Grid:
             visible = [
                 s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
             ]
-            sheets = list(map(book.get_sheet_by_name, visible if sheet is None else [sheet]))
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in (visible if sheet is None else [sheet])
+            ]
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{path} is damaged, locked or not an .xlsx workbook; save it again from a spreadsheet."

@@ -10,7 +10,7 @@ from typing import Any
 import tomli_w
 
 from fca.errors import InputError
-from fca.formats.text import read_text, shown
+from fca.formats.text import read_text, shown, split_lines
 from fca.scaling.choice import NameColumn
 from fca.scaling.scales import Scale
 
@@ -33,7 +33,7 @@ _OPTIONS = {field.name: field.default for field in fields(Scale) if field.name !
 
 
 def read(path: Path) -> tuple[dict[str, Scale], NameColumn]:
-    text = read_text(path)
+    text = "\n".join(split_lines(read_text(path)))
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -54,7 +54,7 @@ def _scale(place: str, entry: Any) -> Scale:
         raise InputError(f'{place} has no scale; add a line such as scale = "nominal".')
     _require_keys(place, entry, ["scale", *_OPTIONS])
     try:
-        return Scale(entry.pop("scale"), **entry)
+        return Scale(str(entry.pop("scale")).lower(), **entry)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 

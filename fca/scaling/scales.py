@@ -7,6 +7,7 @@ is then just a first attribute and a count for each row.
 import logging
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fca.cells import MISSING, MISSING_NUMBER, as_crosses, cell_text, is_mark
+from fca.cells import MISSING, MISSING_NUMBER, as_crosses, category, cell_text, is_mark
 from fca.errors import InputError
 from fca.formats.text import shown
 from fca.table import Column, Numbers
@@ -129,42 +130,51 @@ class Scale:
     def apply(self, column: Column) -> Runs:
         """Scale `column`; the scale must be fitted."""
         column = self._cleared(column)
+        rows: slice | NDArray[np.int32] = slice(None)
         if self.kind == "cross":
             attributes, firsts = [column.name], np.zeros(len(column), np.int32)
             counts, missing = _crosses(column, self.mark_missing)
         else:
-            positions, steps = self._positions(column)
+            if self._is_numeric:
+                positions, steps = self._number_positions(column)
+            else:  # each distinct text is scaled once
+                positions, steps = self._text_positions(column)
+                rows = column.levels.codes
             missing = np.isnan(positions)
             below = np.searchsorted(steps, positions, "left")
             reached = np.searchsorted(steps, positions, "right")
             attributes, firsts, counts = self._runs(column.name, below, reached)
             if not self._is_ordered:
-                _report_unlisted(column, (counts == 0) & ~missing)
-        counts = np.where(missing, self.mark_missing, counts).astype(np.int32)
-        firsts = np.where(missing, len(attributes), firsts).astype(np.int32)
+                _report_unlisted(column, ((counts == 0) & ~missing)[rows])
+        counts = np.where(missing, self.mark_missing, counts).astype(np.int32)[rows]
+        firsts = np.where(missing, len(attributes), firsts).astype(np.int32)[rows]
         return Runs(attributes + [f"{column.name} missing"] * self.mark_missing, firsts, counts)
 
     def _cleared(self, column: Column) -> Column:
         return column.without(list(map(cell_text, self.missing))) if self.missing else column
 
-    def _positions(self, column: Column) -> tuple[Numbers, Numbers]:
-        """Each row and each of the scale's values as a number, with NaN for a missing value."""
-        if self._is_numeric:
-            steps, numbers = np.array(self.values, np.float64), column.numbers()
-            if self._is_ordered:
-                return numbers, steps
-            order = np.argsort(steps)
-            places = order[np.searchsorted(steps[order], numbers).clip(max=len(steps) - 1)]
-            ranks = np.where(steps[places] == numbers, places, -1.0)
-            return np.where(np.isnan(numbers), np.nan, ranks), np.arange(len(steps), dtype=float)
-        listed = {value: rank for rank, value in enumerate(self.values or ())}
-        values, codes = column.levels
-        ranks = np.array([listed.get(v, np.nan if v.lower() in MISSING else -1) for v in values])
+    def _number_positions(self, column: Column) -> tuple[Numbers, Numbers]:
+        """Each row, NaN if it is missing, and the scale's values, on one ascending axis."""
+        steps, numbers = np.array(self.values, np.float64), column.numbers()
+        if self._is_ordered:
+            return numbers, steps
+        order = np.argsort(steps)
+        places = order[np.searchsorted(steps[order], numbers).clip(max=len(steps) - 1)]
+        ranks = np.where(steps[places] == numbers, places, -1.0)
+        return np.where(np.isnan(numbers), np.nan, ranks), np.arange(len(steps), dtype=float)
+
+    def _text_positions(self, column: Column) -> tuple[Numbers, Numbers]:
+        """The same for each distinct text."""
+        listed = {category(str(value)): rank for rank, value in enumerate(self.values or ())}
+        values = column.levels.values
+        ranks = np.array(
+            [listed.get(category(v), np.nan if v.lower() in MISSING else -1) for v in values]
+        )
         if self._is_ordered and (ranks == -1).any():
             raise column.level_error(
                 int(np.argmax(ranks == -1)), "has no place in its scale; add it to the values"
             )
-        return ranks.astype(float)[codes], np.arange(len(listed), dtype=float)
+        return ranks.astype(float), np.arange(len(self.values or ()), dtype=float)
 
     def _runs(self, name: str, below: NDArray[Any], reached: NDArray[Any]) -> Runs:
         """`below` counts the scale's values under each row's, and `reached` those up to it."""
@@ -188,7 +198,9 @@ class Scale:
 
 def categories(column: Column) -> list[str]:
     """The texts in `column`, sorted so that the order of its rows does not matter."""
-    return sorted(value for value in column.levels.values if value.lower() not in MISSING)
+    return sorted(
+        {category(value) for value in column.levels.values if value.lower() not in MISSING}
+    )
 
 
 def finite(numbers: Numbers) -> Numbers:
@@ -214,10 +226,11 @@ def _roundest(low: float, high: float) -> float:
     """The number with the fewest digits that is above `low` and at most `high`."""
     middle = float(low / 2 + high / 2)
     coarsest = -math.floor(math.log10(max(abs(low), abs(high)))) - 1
-    for digits in range(max(coarsest, -307), coarsest + 17):
-        for candidate in (round(middle, digits), round(float(high), digits)):
-            if low < candidate <= high:
-                return candidate + 0.0
+    for digits in range(coarsest, coarsest + 17):
+        for number in (middle, float(high)):
+            with suppress(OverflowError):
+                if low < round(number, digits) <= high:
+                    return round(number, digits) + 0.0
     return float(high)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -119,6 +120,12 @@ def parse_table(
         naming = name_column(table, names)
         columns = [column for column in table.columns if column is not naming]
         if all(column.crosses is not None for column in columns):
+            if names is None and naming is not None and naming.name and naming.is_numeric:
+                _log.info(
+                    "%s: the numbers in column %s name the objects; --no-names scales them.",
+                    table.source.name,
+                    shown(naming.name),
+                )
             crosses = np.array([column.crosses for column in columns], bool)
             rows = Incidence.from_array(crosses.reshape(len(columns), len(table)).T)
             return Parsed(rows, _objects(table, naming), [column.name for column in columns])
@@ -142,7 +149,7 @@ def parse_table(
 def _table(table: Any) -> Table:
     from fca.formats.tables import read_table
 
-    return read_table(table) if isinstance(table, str | Path) else as_table(table)
+    return read_table(table) if isinstance(table, str | PathLike) else as_table(table)
 
 
 def _scale(scale: Scale | str) -> Scale:
@@ -151,7 +158,7 @@ def _scale(scale: Scale | str) -> Scale:
 
 def _announced(scaling: Scaling, table: Table) -> Scaling:
     _log.info(
-        "%s is many-valued, so it is scaled; `fca scale` writes these scales for you to edit.\n  %s",
+        "%s is many-valued; using these scales, which `fca scale` writes for editing:\n  %s",
         table.source.name,
         str(scaling).replace("\n", "\n  "),
     )
@@ -167,9 +174,12 @@ def _naming(table: Table, scaling: Scaling, names: NameColumn) -> Column | None:
 
 
 def _objects(table: Table, naming: Column | None) -> Sequence[object]:
-    if naming is not None:
-        return naming.cells()
-    return range(1, len(table) + 1) if table.index is None else table.index
+    if naming is None:
+        return range(1, len(table) + 1) if table.index is None else table.index
+    names = naming.cells()
+    if "" in names:
+        raise table.source.error(names.index(""), "the row has no name; give it one, or delete it")
+    return names
 
 
 def _expand(runs: list[Runs], table: Table) -> Incidence:

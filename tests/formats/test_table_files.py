@@ -1,0 +1,154 @@
+import pytest
+from xlsxwriter import Workbook
+
+from fca import Context, InputError, LimitError
+
+CROSSES = ",a,b,ç\n007,X,,\nNA,,X,X\n=1+1,,,\n"
+CLEAN = Context([[1, 0, 0], [0, 1, 1], [0, 0, 0]], ["007", "NA", "=1+1"], "abç")
+VALUES = "name,café,size,ok\n007,NA,1.5,yes\nNA,EU,1200.25,no\n=1+1,EU,,yes\nb,,3,no\n"
+
+SAVES = {
+    "semicolons": lambda text: text.replace(",", ";"),
+    "decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "thousands": lambda text: text.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "Windows-1252": lambda text: text.encode("cp1252"),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "no last newline": str.rstrip,
+    "title": lambda text: "Survey\n" + text,
+    "title with a comma": lambda text: "Survey, 2031\n" + text,
+    "padded title": lambda text: "Survey,,,\n,,,\n" + text,
+    "title over semicolons": lambda text: "Survey, spring, 2031\n" + text.replace(",", ";"),
+    "separator hint": lambda text: "sep=;\n" + text.replace(",", ";"),
+    "empty rows": lambda text: "\n" + text.replace("\n", "\n\n,,,\n"),
+    "empty columns": lambda text: "".join(f",{line},\n" for line in text.splitlines()),
+    "spaces": lambda text: text.replace(",", " , "),
+    "letter case": lambda text: text.replace("X", "x").replace("yes", "YES"),
+    "totals": lambda text: text + "Total,,1204.75,2\n",
+}
+
+
+@pytest.mark.parametrize("save", SAVES.values(), ids=SAVES)
+def test_the_way_a_table_is_saved_does_not_matter(read, save):
+    assert read(save(CROSSES)) == CLEAN
+    scaled = read(save(VALUES))
+    assert scaled.objects == ("007", "NA", "=1+1", "b")
+    assert [scaled.intent(name) for name in scaled.objects] == [
+        ("café=NA", "size>=1.5", "ok"),
+        ("café=EU", "size>=1.5", "size>=3", "size>=1200.25"),
+        ("café=EU", "ok"),
+        ("size>=1.5", "size>=3"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "marks", ["1 0", "True false", "yes No", "y n", "✓ ✗", "✔️ -", "x .", "1.0 0.0", "1e+00 0e+00"]
+)
+def test_spellings_of_crosses(read, marks):
+    yes, no = marks.split()
+    context = read(f";a;b\ng;{yes};{no}\nh;{no};{yes}\n")
+    assert context == Context([[1, 0], [0, 1]], "gh", "ab")
+    assert len(context.lattice()) == 4
+
+
+@pytest.mark.parametrize("values", ["x y", "✓ x", "f m", "1 2", "blue brown"])
+def test_other_values_are_never_crosses(read, values):
+    first, second = values.split()
+    context = read(f",a\ng,{first}\nh,{second}\n")
+    assert (context.intent("g"), context.intent("h")) == ((f"a={first}",), (f"a={second}",))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "objects", "attributes"),
+    [
+        ("id,a,b\n1,1,0\n0,0,1", {}, "10", "ab"),
+        ("year,a,b\n9,1,0\n5,0,1", {}, "95", "ab"),
+        ("a,b\n1,0\n0,1", {}, "12", "ab"),
+        ("a,b,name\n1,0,g\n0,1,h", {}, "gh", "ab"),
+        ("a,b,who\n1,0,g\n0,1,h", {"names": "who"}, "gh", "ab"),
+        ("g,a\nTotal,7", {"format": "pairs"}, ["g", "Total"], "a7"),
+        ("name,x,y\ng,X,\nh,,X", {}, "gh", "xy"),
+        ("name,3,4\ng,1,0\nh,0,1", {}, "gh", "34"),
+        ("1,0\n0,1", {"header": False}, "12", "12"),
+        ("object,attribute\ng,a\nh,b", {}, "gh", "ab"),
+        ("g,a\nh,b\ng,a", {}, "gh", "ab"),
+        ("1,5\n2,6", {"format": "pairs"}, "12", "56"),
+        ("who,what\ng,a\nh,b", {"format": "pairs", "header": True}, "gh", "ab"),
+    ],
+)
+def test_names_are_found(read, content, options, objects, attributes):
+    assert read(content, **options) == Context([[1, 0], [0, 1]], objects, attributes)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (",a,b\n\ng,X\nh,X,X", "line 3: the row has 2 cells"),
+        (",a,b\ng,X,X\nh,X,X,X", "line 3: the row has 4 cells"),
+        ("name,a,b\ng,X,X,note\nh,X,X", "line 2: the row has 4 cells"),
+        (',a,b\ng,X,X\n"h,X,X\n', "line 3: a cell cannot be read"),
+        ("name,a,,b\ng,X,X,", "line 1: column 3 has values but no name"),
+        (",a,b\ng,X,X\n,X,", "line 3: the row has no name"),
+        ("1,0,1\n0,1,1\n1,1,0", "line 1: the first row looks like values"),
+        ("g,X,X\nh,,X", "line 1: the first row looks like values"),
+        ("5.1,3.5,oak\n4.9,3.0,elm", "line 1: the first row looks like values"),
+        ("g1,m1\ng2,m2\ng2,m3", "--format pairs"),
+        (
+            "name;w\ng;1,234\nh;2,500",
+            "line 2: '1,234' in column 'w' may have decimals or thousands",
+        ),
+        ("name;w\ng;1,5\nh;2.5", "line 3: '2.5' in column 'w' is not a number like the others"),
+        ("w\n1\n2\n3\n4\n5\n6\n7\n1O", "line 9: '1O' in column 'w' is not a number"),
+        (",a,b\ng,True,False\nh,False,True\ni,True,Fal", "line 4: 'Fal' in column 'b'"),
+        (",a,a\ng,red,red\nh,red,blue", "two columns named 'a'"),
+        ("name,w\ng,1,5\nh,2,5", "line 2: the row has 3 cells"),
+        (",a,b\n", "no rows follow"),
+    ],
+)
+def test_a_doubtful_table_gets_a_message(read, content, message):
+    with pytest.raises(InputError, match=r"table\.csv") as error:
+        read(content)
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(("decimal", "value"), [(",", "1.234"), (".", "1234")])
+def test_the_decimal_mark_can_be_given(read, decimal, value):
+    assert read("name;w\ng;1,234\nh;2,500", decimal=decimal).intent("g") == (f"w={value}",)
+
+
+def test_rows_and_lines_are_kept_apart_in_a_long_file(read):
+    body = "".join(f'"row\r\n{row}",{row % 2},1\r\n' for row in range(9000))
+    context = read(",odd,all\r\n" + body)
+    assert context.extent("odd") == tuple(f"row\r\n{row}" for row in range(1, 9000, 2))
+    with pytest.raises(InputError, match="line 18002"):
+        read(",odd,all\r\n" + body + "cut,1")
+
+
+def test_workbooks(tmp_path):
+    path = tmp_path / "book.xlsx"
+    with Workbook(path) as book:
+        book.add_worksheet("notes").write(0, 0, "Read me")
+        for name in ("first", "second"):
+            sheet = book.add_worksheet(name)
+            sheet.write(0, 0, "Title")
+            for row, cells in enumerate([[None, "a", name], ["007", True, 0], [7, False, 1]], 2):
+                sheet.write_row(row, 1, cells)
+    assert Context.read(path, sheet="second") == Context(
+        [[1, 0], [0, 1]], ["007", "7"], ["a", "second"]
+    )
+    with pytest.raises(InputError, match="'first', 'second'; choose one with --sheet"):
+        Context.read(path)
+    with pytest.raises(InputError, match="has no sheet 'third'"):
+        Context.read(path, sheet="third")
+
+
+def test_a_far_stray_cell_is_refused_before_it_fills_the_memory(tmp_path):
+    with Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "a")
+        sheet.write("XFD4000", "b")
+    with pytest.raises(LimitError, match="XFD4000"):
+        Context.read(tmp_path / "book.xlsx")

@@ -1,0 +1,151 @@
+import json
+import logging
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fca
+from fca import Context, InputError, LimitError, Scale, Scaling
+from fca.scaling.scales import even_cuts
+
+NAIVE = {
+    ("nominal", False): lambda x, steps: [x == s for s in steps],
+    ("ordinal", False): lambda x, steps: [x >= s for s in steps],
+    ("ordinal", True): lambda x, steps: [x <= s for s in steps],
+    ("interordinal", False): lambda x, steps: [x <= s for s in steps] + [x >= s for s in steps],
+    ("binned", False): lambda x, steps: [
+        low <= x < high for low, high in zip([-math.inf, *steps], [*steps, math.inf], strict=True)
+    ],
+}
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(list(NAIVE)),
+            st.lists(st.integers(-3, 3), min_size=1, unique=True),
+            st.booleans(),
+            st.lists(st.integers(-4, 4) | st.just(math.nan), min_size=6, max_size=6),
+        ),
+        min_size=1,
+        max_size=3,
+    ),
+    st.sampled_from([float, str]),
+)
+def test_scales_equal_their_definitions(columns, spell):
+    table, scales, expected = {}, {}, []
+    for name, ((kind, descending), steps, mark, cells) in zip("abc", columns, strict=False):
+        steps = steps if kind == "nominal" else sorted(steps)
+        table[name] = list(map(spell, cells))
+        scales[name] = Scale(kind, steps, descending=descending, mark_missing=mark)
+        expected.append([NAIVE[kind, descending](x, steps) + [x != x] * mark for x in cells])
+    assert np.array_equal(Scaling(scales).apply(table).to_array(), np.hstack(expected))
+
+
+@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, unique=True))
+def test_cuts_leave_the_outer_bins_filled(numbers):
+    cuts = even_cuts(np.array(numbers), 4)
+    assert 1 <= len(cuts) <= 3
+    assert min(numbers) < cuts[0] <= cuts[-1] <= max(numbers)
+
+
+def test_cuts_are_round_and_even():
+    assert even_cuts(np.linspace(0.123, 79.9, 1000), 4) == [20, 40, 60]
+
+
+@pytest.mark.parametrize(
+    ("cells", "choice"),
+    [
+        (["blue", "brown", "?"], "dichotomic (blue, brown)"),
+        (["NA", "EU", "None", ""], "nominal (EU, NA, None)"),
+        (["007", "12", "013"], "nominal (007, 013, 12)"),
+        (["12345678901234567891", "12345678901234567892", "1"], "nominal (1, 1234567890123456789"),
+        (["caf\u00e9", "cafe\u0301"], "nominal (caf\u00e9)"),
+        (["3", "1", "NA", "2.0"], "ordinal (1, 2, 3)"),
+        (["3 km", "1.5 km", "", "12 km"], "ordinal (1.5, 3, 12)"),
+        (["$3", "$1", "$2"], "ordinal (1, 2, 3)"),
+        (["3 km", "1 m", "2 km"], "nominal"),
+        (["2", "4", "5more"], "nominal"),
+        (["yes", "no", "?"], "cross"),
+        ([1, 0, math.nan], "cross"),
+        (list(range(80)), "binned (cut at 20, 40, 60)"),
+        ([f"note {number}" for number in range(80)], "ignored"),
+    ],
+)
+def test_the_choice_of_scale(cells, choice):
+    assert str(Scaling.choose({"c": cells}).scales["c"]).startswith(choice)
+
+
+def test_a_many_valued_file_is_scaled_and_says_how(tmp_path, caplog):
+    path = tmp_path / "eyes.csv"
+    path.write_text("eye colour\nblue\nbrown\nblue\n")
+    with caplog.at_level(logging.INFO, "fca"):
+        context = Context.read(path)
+    assert context.attributes == ("eye colour=blue", "eye colour=brown")
+    assert context.extent("eye colour=blue") == ("1", "3")
+    assert "eye colour: dichotomic (blue, brown)" in caplog.text
+
+
+def test_look_alike_and_unlisted_values_are_reported(caplog):
+    scaling = Scaling.choose({"c": ["blue", "Blue"]})
+    assert "'Blue' and 'blue' count as two values" in caplog.text
+    assert scaling.apply({"c": ["blue", "red"]}).to_array().tolist() == [[0, 1], [0, 0]]
+    assert "row 1: 'red' in column 'c' is not in its scale" in caplog.text
+
+
+def test_ordered_texts_and_own_missing_values():
+    scales = {
+        "grade": Scale("ordinal", ["low", "high"], missing=["unknown"]),
+        "age": Scale("nominal", missing=[-99], mark_missing=True),
+    }
+    context = fca.scale({"grade": ["high", "unknown"], "age": ["-99.0", "4"]}, scales)
+    assert context.intent("0") == ("grade>=low", "grade>=high", "age missing")
+    assert context.intent("1") == ("age=4",)
+    with pytest.raises(InputError, match="row 0: 'top' in column 'grade' has no place"):
+        fca.scale({"grade": ["top"], "age": [1]}, scales)
+
+
+def test_a_scale_that_explodes_is_refused():
+    with pytest.raises(LimitError, match="crosses"):
+        fca.scale({"c": np.arange(30_000)}, {"c": "interordinal"})
+
+
+def test_edited_scales_apply_to_new_rows(run, tmp_path, datasets):
+    trails, scales, new = datasets / "tables/trails.csv", tmp_path / "s.toml", tmp_path / "new.csv"
+    assert run("scale", trails, "-o", scales).exit_code == 0
+    assert scales.read_text() == run("scale", trails).stdout
+    assert Context.read(trails, scales=scales) == Context.read(trails)
+    scales.write_text(scales.read_text().replace('"cross"', '"ignored"'))
+    new.write_text("climb m;length km;difficulty;terrain;trail\n9000;4,9;easy;coast;Far Out\n")
+    result = run("scale", new, "--scales", scales, "-o", tmp_path / "new.cxt", "--json")
+    assert json.loads(result.stdout)["attributes"] == 15
+    assert Context.read(tmp_path / "new.cxt").intent("Far Out") == (
+        "terrain=coast",
+        "difficulty=easy",
+        "length km<5",
+        "climb m>=700",
+    )
+
+
+@pytest.mark.parametrize(
+    ("section", "message"),
+    [
+        ('scale = "ordnal"', "line 2, column 'c': There is no scale 'ordnal'"),
+        ('scale = "binned"\nvalue = [1]', "'value' is not a setting"),
+        ('scale = "binned"\nvalues = [2, 1]', "ascending"),
+        ('scale = "binned"\nvalues = ["a"]', "numbers between its bins"),
+        ('scale = "binned"\nbins = 1', "whole number from 2"),
+        ('scale = "nominal"\nvalues = [1, "a"]', "list of numbers"),
+        ('scale = "dichotomic"\nvalues = ["a"]', "2 values"),
+        ("values = [1]", "has no scale"),
+        ("scale = nominal", "line 3"),
+    ],
+)
+def test_a_bad_scales_file_gets_a_message(tmp_path, section, message):
+    (tmp_path / "s.toml").write_text(f"version = 1\n[columns.c]\n{section}\n")
+    with pytest.raises(InputError, match=r"s\.toml") as error:
+        Scaling.read(tmp_path / "s.toml")
+    assert message in str(error.value)

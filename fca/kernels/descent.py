@@ -1,0 +1,155 @@
+"""The beam descent of `fca.descent`, on packed rows and columns seen as signed words."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fca.incidence import Indices
+from fca.kernels.covers import maximal_columns
+from fca.kernels.jit import kernel
+from fca.kernels.machine import popcount
+
+Bits = NDArray[np.int64]
+Weights = NDArray[np.float64]
+
+FULL = -1
+_MIXER = 0x2545F4914F6CDD1D
+
+
+class Table(NamedTuple):
+    rows: Bits
+    columns: Bits
+    row_sizes: NDArray[np.int64]
+    weights: Weights
+
+
+class Met(NamedTuple):
+    """The concepts that a descent met, in order. The first is the top."""
+
+    extents: Bits
+    scores: Weights
+    parents: Indices
+    """The concept that each was first reached from, or -1."""
+    object_concepts: Indices
+    """For each object, the concept whose intent is its row, or -1 if that was not met."""
+
+
+@kernel
+def descend(table: Table, query: Indices, beam: int, met: Met) -> int:
+    """Fill `met`, which holds the top's extent; count its concepts, or return `FULL`."""
+    capacity = len(met.scores)
+    slots = np.zeros(2 * capacity, np.int32)
+    matched = np.zeros(len(table.weights))
+    matched[query] = table.weights[query]
+    query_weight = matched.sum()
+    every_attribute = np.arange(len(table.weights)).astype(np.int32)
+    intent = np.empty(table.rows.shape[1], np.int64)
+    # A concept's score, negated, if it has more below it than an empty extent; else infinity.
+    promise = np.empty(capacity)
+
+    _score(table, matched, query_weight, met, 0, intent)
+    met.parents[0] = -1
+    count, frontier = 1, np.zeros(1, np.int64)
+    while len(frontier):
+        first_new = count
+        for parent in frontier:
+            parts = _proper_parts(table.columns, query, met.extents[parent])
+            if not len(parts):
+                parts = _proper_parts(table.columns, every_attribute, met.extents[parent])
+            for cover in maximal_columns(parts.view(np.uint64)):
+                if count == capacity:
+                    return FULL
+                for word in range(parts.shape[1]):
+                    met.extents[count, word] = parts[cover, word]
+                if _is_new(met.extents, count, slots):
+                    met.parents[count] = parent
+                    divisible = _score(table, matched, query_weight, met, count, intent)
+                    promise[count] = -met.scores[count] if divisible else np.inf
+                    count += 1
+        frontier = first_new + _take_least(promise[first_new:count], beam)
+    return count
+
+
+@kernel
+def _proper_parts(columns: Bits, attributes: Indices, extent: Bits) -> Bits:
+    """The columns cut down to `extent`, except those that leave none or all of it."""
+    parts = np.empty((len(attributes), len(extent)), np.int64)
+    count = 0
+    for attribute in attributes:
+        inside = outside = 0
+        for word in range(len(extent)):
+            parts[count, word] = columns[attribute, word] & extent[word]
+            inside |= parts[count, word]
+            outside |= parts[count, word] ^ extent[word]
+        count += inside != 0 and outside != 0
+    return parts[:count]
+
+
+@kernel
+def _is_new(extents: Bits, concept: int, slots: Indices) -> bool:
+    """Enter a concept in the hash table `slots`, unless its extent is there. 0 marks a gap."""
+    digest = 0
+    for word in range(extents.shape[1]):
+        digest = (digest ^ extents[concept, word] ^ extents[concept, word] >> 32) * _MIXER
+    slot = (digest >> 32) % len(slots)
+    while slots[slot]:
+        difference = 0
+        for word in range(extents.shape[1]):
+            difference |= extents[concept, word] ^ extents[slots[slot], word]
+        if not difference:
+            return False
+        slot = (slot + 1) % len(slots)
+    slots[slot] = concept
+    return True
+
+
+@kernel
+def _score(
+    table: Table, matched: Weights, query_weight: float, met: Met, concept: int, intent: Bits
+) -> bool:
+    """Score a concept and note whose object concept it is; say whether it has other objects."""
+    rows, extent = table.rows, met.extents[concept]
+    intent[:] = -1
+    for word in range(len(extent)):
+        bits = extent[word]
+        while bits:
+            member = 64 * word + popcount(~bits & (bits - 1))
+            bits &= bits - 1
+            for place in range(len(intent)):
+                intent[place] &= rows[member, place]
+
+    size, shared, whole = 0, 0.0, 0.0
+    for word in range(len(intent)):
+        bits = intent[word]
+        while bits:
+            attribute = 64 * word + popcount(~bits & (bits - 1))
+            bits &= bits - 1
+            size += 1
+            shared += matched[attribute]
+            whole += table.weights[attribute]
+    met.scores[concept] = min(shared / np.sqrt(whole * query_weight), 1.0) if shared else 0.0
+
+    divisible = False
+    for word in range(len(extent)):
+        bits = extent[word]
+        while bits:
+            member = 64 * word + popcount(~bits & (bits - 1))
+            bits &= bits - 1
+            if table.row_sizes[member] == size:
+                met.object_concepts[member] = concept
+            else:
+                divisible = True
+    return divisible
+
+
+@kernel
+def _take_least(values: Weights, most: int) -> NDArray[np.int64]:
+    """The positions of up to `most` least finite values, which are used up."""
+    taken = np.empty(min(most, len(values)), np.int64)
+    for place in range(len(taken)):
+        taken[place] = values.argmin()
+        if values[taken[place]] == np.inf:
+            return taken[:place]
+        values[taken[place]] = np.inf
+    return taken

@@ -1,0 +1,1 @@
+"""Symbol recognition: image, glyph, words, filtered context, descent, label."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.common import json_option, print_facts, progress_bar
+from cli.drawing import draw_options, drawing_options, part_of, wants_part
 from cli.reading import reading_options, require_other_file
 from cli.search import (
     chosen_support,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 @top_option
 @max_concepts_option
 @jobs_option
+@drawing_options
 @reading_options
 @json_option
 def lattice(
@@ -45,6 +47,7 @@ def lattice(
     top: int | None,
     max_concepts: int | None,
     n_jobs: int,
+    looks: dict[str, Any],
     reading: dict[str, Any],
     as_json: bool,
 ) -> None:
@@ -53,22 +56,38 @@ def lattice(
     \b
     Examples:
       fca lattice datasets/contexts/animals.cxt -o animals.svg
+      fca lattice datasets/contexts/animals.cxt -o animals.html --layout additive
       fca lattice datasets/contexts/baskets.dat --min-support 20% --json
     """
     from fca import drawing
+    from fca.engine.options import support_count
 
     drawn = output if output and not is_stored_lattice(output) else None
     if output:
         require_other_file(file, output)
     if drawn:
         drawing.check_suffix(drawn)
-    built = _built(file, reading, min_support, top, max_concepts, n_jobs)
-    if output:
-        built.export(output)
-    facts: dict[str, Any] = dict(zip(("objects", "attributes"), built.context.shape, strict=True))
-    facts |= {"concepts": len(built), "edges": built.edge_count}
-    if built.min_support or as_json:
-        facts["min_support"] = built.min_support
+    elif looks and (output or not wants_part(looks)):
+        option = "--" + next(iter(looks)).replace("_", "-")
+        raise click.UsageError(f"{option} is for a diagram; name one, as in -o lattice.svg.")
+    if wants_part(looks):
+        context = read_context(file, reading)
+        support = support_count(min_support or "0", context.shape[0])
+        part = drawing.draw(part_of(context, looks, support, top), **draw_options(context, looks))
+        if drawn:
+            part.export(drawn)
+        concepts, edges = len(part.diagram), len(part.diagram.edges)
+    else:
+        with drawing.limited(drawn, max_concepts) as limit:
+            built = _built(file, reading, min_support, top, limit, n_jobs)
+        context, support = built.context, built.min_support
+        if output:
+            built.export(output, **draw_options(context, looks) if drawn else {})
+        concepts, edges = len(built), built.edge_count
+    facts: dict[str, Any] = dict(zip(("objects", "attributes"), context.shape, strict=True))
+    facts |= {"concepts": concepts, "edges": edges}
+    if support or as_json:
+        facts["min_support"] = support
     if output:
         facts["output"] = str(output)
     print_facts(facts, as_json)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property, reduce
 from operator import and_, or_
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from bitarray import frozenbitarray
@@ -23,6 +23,7 @@ from fca.kernels.order import edge_pairs, reachable
 if TYPE_CHECKING:
     import networkx
 
+    from fca.drawing import Drawing
 STORED_SUFFIX = ".lattice"
 
 
@@ -142,14 +143,25 @@ class Lattice(Concepts):
 
         return Lattice(*load(path))
 
-    def export(self, path: StrPath) -> None:
-        """Write the lattice in the format that the file's suffix names."""
+    def draw(self, **options: Any) -> Drawing:
+        """A diagram to show in Jupyter or to export. See `fca.drawing.Options`."""
+        from fca.drawing import draw
+
+        return draw(self, **options)
+
+    def export(self, path: StrPath, **options: Any) -> None:
+        """Write the lattice in the format that the file's suffix names, with `draw`'s options."""
         if Path(path).suffix.lower() == STORED_SUFFIX:
             self.save(path)
             return
         from fca.drawing import export
 
-        export(self, path)
+        export(self, path, **options)
+
+    def _repr_svg_(self) -> str | None:
+        from fca.drawing.notebook import diagram
+
+        return diagram(self)
 
     def __repr__(self) -> str:
         return f"<Lattice: {len(self):,} concepts, {self.edge_count:,} edges>"

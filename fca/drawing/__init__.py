@@ -1,36 +1,25 @@
-"""Line diagrams of lattices."""
+"""Line diagrams: `Diagram` says what to show, `Drawing` where, and a writer saves it.
 
-from __future__ import annotations
+>>> import fca
+>>> from fca.drawing import draw, neighbourhood
+>>> context = fca.Context([[1, 1, 0], [1, 0, 1], [0, 1, 1]], "123", "abc")
+>>> draw(context.lattice(), layout="additive")
+<Drawing of 8 concepts>
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+Any concepts of one context can be drawn without building their lattice. Here is a path from the
+top, with the other choices at its first step, a note, and a picture for an object:
 
-from fca.errors import InputError, LimitError
-from fca.files import StrPath, write_text
+>>> import numpy as np
+>>> path = [context.concept_of_attributes(names) for names in ([], ["a"], ["a", "b"])]
+>>> draw(
+...     path + neighbourhood(context, path[0]),
+...     highlight=path,
+...     notes={path[-1]: "0.93"},
+...     object_pictures={"1": np.eye(16)},
+... )
+<Drawing of 5 concepts>
+"""
 
-if TYPE_CHECKING:
-    from fca.lattice import Lattice
+import lazy_loader
 
-_LIMITS = {".svg": 1000, ".dot": 1000}
-
-
-def check_suffix(path: StrPath) -> None:
-    """Refuse a file name that names no diagram format."""
-    if Path(path).suffix.lower() not in _LIMITS:
-        raise InputError(f"{path}: name a diagram format by its suffix: {', '.join(_LIMITS)}.")
-
-
-def max_concepts(path: StrPath) -> int | None:
-    """The most concepts that the file's format takes."""
-    check_suffix(path)
-    return _LIMITS[Path(path).suffix.lower()]
-
-
-def export(lattice: Lattice, path: StrPath) -> None:
-    """Write the lattice in the format that the file's suffix names."""
-    from fca.drawing.plain import dot, svg
-
-    limit = max_concepts(path)
-    if limit is not None and len(lattice) > limit:
-        raise LimitError(f"{path}: a drawing takes {limit:,} concepts; raise --min-support.")
-    write_text(path, (svg if Path(path).suffix.lower() == ".svg" else dot)(lattice))
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,66 @@
+"""What the layouts share: their input, their random numbers and their last step."""
+
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fca.drawing.kernels.geometry import Figure, Floats, nudge
+from fca.engine.tree import random_keys
+from fca.incidence import Indices, offsets
+
+Points = NDArray[np.float64]
+"""One row of x and y for each node, in pixels. `y` grows downward."""
+
+
+class Boxes(NamedTuple):
+    """How far each node reaches from its centre, alone and with its labels, in whole pixels."""
+
+    radius: Floats
+    half_width: Floats
+    above: Floats
+    below: Floats
+
+
+def make_figure(points: Points, boxes: Boxes, edges: Indices) -> Figure:
+    x, y = np.array(points.T, np.float32, order="C")
+    lines = np.array(points[edges].reshape(-1, 4).T, np.float32, order="C")
+    starts = offsets(np.bincount(edges.ravel(), minlength=len(points)))
+    incident = (np.argsort(edges.ravel(), kind="stable") // 2).astype(np.int32)
+    return Figure(x, y, *boxes, edges, lines, starts, incident)
+
+
+def points_of(figure: Figure) -> Points:
+    return np.column_stack([figure.x, figure.y]).astype(float)
+
+
+def chances(turns: int, seed: int) -> Floats:
+    """Four numbers in [0, 1) for each turn, the same on every machine."""
+    return (random_keys(turns, seed).view(np.uint16).reshape(turns, 4) / 2**16).astype(np.float32)
+
+
+def cooling(turns: int, first: float, last: float) -> Floats:
+    return np.geomspace(first, last, turns, dtype=np.float32)
+
+
+def cleared(points: Points, boxes: Boxes, edges: Indices, *, keep_shape: bool = False) -> Points:
+    """Move nodes a little, and enlarge the whole, until no boxes overlap and no edge hits a node.
+
+    This ends because enlarging opens every gap, and shaking parts nodes that coincide or line up.
+    """
+    if keep_shape:
+        for stretch in (1, 1), (1.25, 1), (1.5, 1.25), (2, 1.5), (2.5, 2):
+            stretched = np.rint(points * stretch)
+            if not nudge(make_figure(stretched, boxes, edges), np.zeros((0, 2), np.float32)):
+                return stretched
+    across = np.outer([2, 4, 6, 9, 12, 16, 20, 25, 30, 36, 44, 52, 70, 100], [1, -1]).ravel()
+    shifts = np.column_stack([across, np.zeros(len(across))]).astype(np.float32)
+    for seed in count():
+        figure = make_figure(np.rint(points), boxes, edges)
+        if any(not nudge(figure, shifts) for _ in range(2)):
+            break
+        points = points_of(figure) * 1.15
+        if seed >= 3:
+            points[:, 0] += seed * (chances(len(points), seed)[:, 0] - 0.5)
+    return points_of(figure)

@@ -1,0 +1,84 @@
+"""Nodes on layers: ordered by barycentres, then annealed for few crossings and short edges."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fca.drawing.kernels.geometry import Floats
+from fca.drawing.kernels.layers import Layers, Move, anneal
+from fca.drawing.layouts.figure import (
+    Boxes,
+    Points,
+    chances,
+    cleared,
+    cooling,
+    make_figure,
+    points_of,
+)
+from fca.incidence import Indices
+
+WORK = 3e8
+"""The most pairs of an edge and an edge or node to look at, for moves of a single node."""
+
+
+def layered(boxes: Boxes, edges: Indices, spacing: float) -> Points:
+    """Lay out nodes whose centres are at least `spacing` apart. Edges are sorted by upper end."""
+    count = len(boxes.radius)
+    roomy = boxes._replace(half_width=np.maximum(boxes.half_width + 3, np.float32(spacing // 2)))
+    layers = _layers(roomy, edges, spacing)
+    work_per_turn = (2 * len(edges) / count + 1) * (len(edges) + count)
+    turns = int(min(WORK / 2 / work_per_turn, 40 * count * min(count, 60)))
+    starts = 3 if count <= 40 else 1
+    # Only a search that is long enough to order the nodes afresh may melt the first order.
+    heat = 14 if turns > 250 * count or starts > 1 else 5
+    results = []
+    for seed in range(starts):
+        trial = layers._replace(of_node=layers.of_node.copy())
+        x = _barycentres(roomy.half_width, edges, trial.of_node, seed)
+        figure = make_figure(np.column_stack([x, trial.y[trial.of_node]]), roomy, edges)
+        move = Move(np.zeros(8, np.int32), np.zeros(8, np.float32), figure.x.copy())
+        heats = np.append(cooling(turns * 3 // 4, heat, 1.5), cooling(turns // 4, 1.5, 0.01))
+        price = anneal(figure, trial, move, chances(len(heats), seed), heats)
+        results.append((price, seed, points_of(figure)))
+    return cleared(min(results)[2], boxes, edges)
+
+
+def _layers(boxes: Boxes, edges: Indices, spacing: float) -> Layers:
+    """Put each node halfway between the highest and the lowest layer that it could take."""
+    count, pairs = len(boxes.radius), edges.tolist()
+    depth, height = [0] * count, [0] * count
+    for upper, lower in pairs:
+        depth[lower] = max(depth[lower], depth[upper] + 1)
+    for upper, lower in reversed(pairs):
+        height[upper] = max(height[upper], height[lower] + 1)
+    last = max(depth)
+    of_node = np.array(depth, np.int32)
+    if height.count(0) == 1:  # without a bottom, nothing holds the ends of short chains down
+        of_node = (of_node + last - np.array(height, np.int32)) // 2
+    above, below = np.zeros((2, last + 1), np.float32)
+    np.maximum.at(above, of_node, boxes.above)
+    np.maximum.at(below, of_node, boxes.below)
+    width = np.bincount(of_node, 2 * boxes.half_width).max()
+    gap = float(max(1.2 * spacing, 0.62 * width / max(last, 2)))
+    gaps = np.rint(np.maximum(gap, below[:-1] + above[1:] + 14))
+    spare = (gaps - below[:-1] - above[1:] - 14) / 2
+    above[1:] += spare
+    below[:-1] += spare
+    y = np.append(0, np.cumsum(gaps)).astype(np.float32)
+    return Layers(of_node, y, above, below, float(gaps.mean()), 1.6 + len(edges) / 150)
+
+
+def _barycentres(
+    half_widths: Floats, edges: Indices, layer: Indices, seed: int
+) -> NDArray[np.float64]:
+    """Sort each layer by the mean place of its nodes' neighbours, again and again."""
+    x = chances(len(layer), seed)[:, 0] * 100.0 - np.float64(50)
+    ends, others = edges.ravel(), edges[:, ::-1].ravel()
+    weights = 1 / np.abs(layer[ends] - layer[others])
+    totals = np.maximum(np.bincount(ends, weights, len(layer)), 1e-9)
+    rows = [np.flatnonzero(layer == level) for level in range(layer.max() + 1)]
+    for row in (rows + rows[::-1]) * (2 + len(layer) // 25):
+        means = np.bincount(ends, weights * x[others], len(layer))[row] / totals[row]
+        ordered = row[np.argsort(means, kind="stable")]
+        half = half_widths[ordered] + 4
+        x[ordered] = np.cumsum(2 * half) - half - half.sum()
+    return x

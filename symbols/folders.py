@@ -15,12 +15,15 @@ _SUFFIXES = {
 _SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
 
 
-def find_images(path: StrPath) -> list[Path]:
-    """The images in and below a folder, by name; any other path is taken to be an image."""
+def find_images(path: StrPath, also: tuple[str, ...] = ()) -> list[Path]:
+    """The images in and below a folder, by name; any other path is taken to be an image.
+
+    `also` names further suffixes to accept, in lower case.
+    """
     path = Path(path)
     if not path.is_dir():
         return [path]
-    if images := list(_images_below(path)):
+    if images := list(_images_below(path, also)):
         return images
     raise InputError(f"{path} holds no images; put PNG, JPEG, TIFF or BMP files in it.")
 
@@ -46,14 +49,16 @@ def labelled_images(folder: StrPath) -> tuple[list[Path], list[str]]:
     return images, labels
 
 
-def _images_below(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+def _images_below(
+    folder: Path, also: tuple[str, ...], above: tuple[Path, ...] = ()
+) -> Iterator[Path]:
     real = folder.resolve()
     if real in above:  # a link that leads in a circle
         return
     for entry in _entries(folder):
         if entry.is_dir():
-            yield from _images_below(entry, (*above, real))
-        elif _is_image(entry):
+            yield from _images_below(entry, also, (*above, real))
+        elif _is_image(entry) or entry.suffix.lower() in also:
             yield entry
 
 

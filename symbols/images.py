@@ -49,6 +49,21 @@ def load_pages(path: StrPath, mode: Mode = "grey") -> Iterator[Pixels]:
             yield _from_pillow(page, mode)
 
 
+def count_pages(path: StrPath) -> int:
+    """How many pages `load_page` can take from a file: only a TIFF has more than one."""
+    with _opened(path) as image:
+        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+
+
+def load_page(path: StrPath, number: int, mode: Mode = "grey") -> Pixels:
+    """Like `load`, for the page with this number, from 1."""
+    if number != 1 and not 1 <= number <= (last := count_pages(path)):
+        raise InputError(f"{path} has no page {number}; its last is {last}.")
+    with _opened(path) as image:
+        image.seek(number - 1)
+        return _from_pillow(image, mode)
+
+
 @contextmanager
 def _opened(path: StrPath) -> Iterator[Image.Image]:
     """Open a file; pixels are decoded on demand, so its faults surface inside the block."""

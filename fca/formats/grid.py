@@ -8,14 +8,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from fca.cells import decimal_marks, is_mark
+from fca.cells import MISSING_NUMBER, decimal_marks, is_mark
 from fca.errors import InputError
-from fca.formats.text import error_at
+from fca.formats.text import error_at, shown
 from fca.table import END, Column, Source, Table
 
 _HEAD = 100
 _BATCH = 250  # few enough rows to stay in the cache while they are turned into columns
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt):?")
+_NOTE = re.compile(r"(?i)(sources?|notes?): ")
 
 _log = logging.getLogger("fca")
 
@@ -41,7 +42,7 @@ def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> Gathere
     """Find the table in `grid`."""
     rows: Iterator[Row] = (row for row in grid.rows if any(map(str.strip, row[1])))
     if header:
-        rows = _without_totals(path, rows)
+        rows = _without_footer(path, rows)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, _HEAD)]
     if not head:
         raise InputError(f"{path} holds no values; save or copy it again.")
@@ -66,8 +67,10 @@ def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> Gathere
 
 
 def require_header(table: Table, line: int) -> None:
-    """Refuse to take a row of values for the columns' names."""
+    """Refuse to take a row of values for the columns' names, or the reverse."""
     first, *others = table.columns
+    if len(others) > 1 and len(table) > 2 and all(map(_is_headed, others)):
+        raise table.source.error(0, "the row looks like a second header; keep just one header row")
     if not first.name:
         return
     columns = others or [first]
@@ -96,20 +99,18 @@ def require_header(table: Table, line: int) -> None:
         )
 
 
-def _without_totals(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
+def _without_footer(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
     if (last := next(rows, None)) is None:
         return
     for row in rows:
         yield last
         last = row
     label, *values = filter(None, map(str.strip, last[1]))
-    if (
-        _TOTAL.fullmatch(label)
-        and all(map(decimal_marks, values))
-        and not all(map(is_mark, values))
-    ):
+    sums = all(map(decimal_marks, values)) and not all(map(is_mark, values))
+    if (sums and _TOTAL.fullmatch(label)) or (not values and _NOTE.match(label)):
         _log.warning(
-            "%s, line %d: leaving out the totals; rename the row to keep it.", path, last[0]
+            "%s, line %d: leaving out the footer %s; rename it if it is an object.",
+            *(path, last[0], shown(label)),
         )
     else:
         yield last
@@ -119,18 +120,18 @@ def _count_titles(head: list[Row]) -> int:
     """The number of rows above the header: they are narrower than the table under them."""
     widest_line, widest = max(head, key=lambda row: _extent(row[1]))
     most_filled = max(sum(map(bool, cells)) for _, cells in head)
+    values_below = any(_holds_value(cells) for line, cells in head[:10] if line > widest_line)
     for place, (line, cells) in enumerate(head):
         filled, narrower = sum(map(bool, cells)), _extent(cells) < _extent(widest)
         set_apart = (
             2 * filled <= _extent(widest)
             or cells[0].startswith("#")
             or not widest[0]
+            or values_below
             or widest_line - line > sum(line <= other < widest_line for other, _ in head)
         )
         alone = filled == 1 and (narrower or most_filled > 2)
-        if not (
-            alone or (narrower and set_apart and not any(map(_is_value, filter(None, widest))))
-        ):
+        if not (alone or (narrower and set_apart and not _holds_value(widest))):
             return place
     return 0
 
@@ -170,5 +171,13 @@ def _extent(cells: list[str]) -> int:
     return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
-def _is_value(cell: str) -> bool:
-    return is_mark(cell) or bool(decimal_marks(cell))
+def _holds_value(cells: list[str]) -> bool:
+    return any(is_mark(cell) or decimal_marks(cell) for cell in cells if cell)
+
+
+def _is_headed(column: Column) -> bool:
+    """Whether a word stands above cells that all hold crosses or numbers."""
+    first, *others = column.cells(_HEAD)
+    below = [cell for cell in others if cell]
+    word = first.lower() not in MISSING_NUMBER and not _holds_value([first])
+    return word and bool(below) and all(_holds_value([cell]) for cell in below)

@@ -95,6 +95,8 @@ def _names_rows(first: Column, of_cross_table: bool) -> bool:
     share = _distinct_share(first)
     if _NAME_HEADER.fullmatch(first.name) and share > 0.5:
         return True
+    if of_cross_table and first.name.lower() in ("name", "object", "id"):
+        return True
     if first.crosses is not None or share < 0.8:
         return False
     if not first.is_numeric:

@@ -27,6 +27,8 @@ SAVES = {
     "empty columns": lambda text: "".join(f",{line},\n" for line in text.splitlines()),
     "spaces": lambda text: text.replace(",", " , "),
     "letter case": lambda text: text.replace("X", "x").replace("yes", "YES"),
+    "title of three cells": lambda text: "Survey, spring, north\n" + text,
+    "note": lambda text: text + "\nSource: a survey,,,\n",
     "totals": lambda text: text + "Total,,1204.75,2\n",
 }
 
@@ -65,6 +67,7 @@ def test_other_values_are_never_crosses(read, values):
     ("content", "options", "objects", "attributes"),
     [
         ("id,a,b\n1,1,0\n0,0,1", {}, "10", "ab"),
+        ("name,a,b\ng,1,0\ng,0,1", {}, "gg", "ab"),
         ("year,a,b\n9,1,0\n5,0,1", {}, "95", "ab"),
         ("a,b\n1,0\n0,1", {}, "12", "ab"),
         ("a,b,name\n1,0,g\n0,1,h", {}, "gh", "ab"),
@@ -105,6 +108,10 @@ def test_names_are_found(read, content, options, objects, attributes):
         (",a,b\ng,True,False\nh,False,True\ni,True,Fal", "line 4: 'Fal' in column 'b'"),
         (",a,a\ng,red,red\nh,red,blue", "two columns named 'a'"),
         ("name,w\ng,1,5\nh,2,5", "line 2: the row has 3 cells"),
+        (
+            "Survey, spring, 2031\nname,a,b\ng,X,\nh,,X",
+            "line 2: the row looks like a second header",
+        ),
         (",a,b\n", "no rows follow"),
     ],
 )

@@ -1,7 +1,6 @@
-"""`fca concepts`: list or count concepts in bounded memory."""
+"""`fca concepts`: list or count concepts in bounded memory, or rank them by a measure."""
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -9,27 +8,40 @@ from typing import Any
 import click
 
 from cli.common import json_option, print_facts, progress_bar
-from cli.reading import reading_options, require_other_file
+from cli.listing import emit, table_option, table_suffix
+from cli.reading import reading_options
 from cli.search import (
     chosen_support,
     jobs_option,
     max_concepts_option,
     min_support_option,
     read_context,
-    top_option,
 )
-from fca.errors import InputError
-from fca.files import replacing
 from fca.progress import silent
 
 
 @click.command()
 @click.argument("file", type=Path)
-@click.option("-o", "--output", type=Path, metavar="OUT", help="Write a .tsv, .csv or .json file.")
+@table_option
 @click.option("--count", is_flag=True, help="Only count them.")
 @click.option("--extents/--no-extents", default=True, help="List each concept's objects.")
+@click.option(
+    "-m",
+    "--measure",
+    "measures",
+    multiple=True,
+    metavar="NAMES",
+    help="Add columns: stability, stability-low, stability-high, separation, lift, or all.",
+)
+@click.option("--sort", metavar="NAME", help="Sort by support or a measure, the highest first.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="N",
+    help="With --sort, keep the first N. Otherwise choose the lowest minimum support that gives "
+    "at most N concepts.",
+)
 @min_support_option
-@top_option
 @max_concepts_option
 @jobs_option
 @reading_options
@@ -39,34 +51,44 @@ def concepts(
     output: Path | None,
     count: bool,
     extents: bool,
-    min_support: str | None,
+    measures: tuple[str, ...],
+    sort: str | None,
     top: int | None,
+    min_support: str | None,
     max_concepts: int | None,
     n_jobs: int,
     reading: dict[str, Any],
     as_json: bool,
 ) -> None:
-    """List the concepts of a context from the top down, or count them.
+    """List the concepts of a context from the top down, rank them, or count them.
 
     \b
     Examples:
       fca concepts datasets/contexts/animals.cxt
+      fca concepts datasets/contexts/animals.cxt --sort stability --top 5 -m lift
       fca concepts datasets/contexts/baskets.dat --min-support 3 --count
     """
-    from fca.concept_table import STYLES, render
+    from fca.concept_rows import Part, render
     from fca.engine.stream import stream
 
-    suffix = output.suffix.lower() if output else ".json" if as_json else ".tsv"
-    if output:
-        if count:
-            raise click.UsageError("Give --count or --output, not both.")
-        if suffix not in STYLES:
-            raise InputError(f"{output}: name a format by its suffix: {', '.join(STYLES)}.")
-        require_other_file(file, output)
+    if count and (output or measures or sort):
+        raise click.UsageError("Give --count without --output, --measure or --sort.")
+    suffix = table_suffix(file, output, as_json)
+    columns = _columns(measures, sort)
     context = read_context(file, reading)
-    support = chosen_support(context, min_support, top, n_jobs)
+    support = chosen_support(context, min_support, None if sort else top, n_jobs)
+    found: Iterable[Part] = (Part(*part, {}) for part in stream(context, support))
     total, written = None, 0
-    if count or max_concepts:  # counting is quick, and refuses an explosion before any output
+    if columns or sort:
+        from fca.measures import ranked
+
+        # The lattice gives stability at once, where bare concepts would need it built as well.
+        search = context.lattice if any("stability" in n for n in columns) else context.concepts
+        with progress_bar() as progress:
+            every = search(support, n_jobs, max_concepts=max_concepts, progress=progress)
+            ranking = ranked(every, columns, sort, top, progress)
+        found, total = [Part(every, *ranking)], len(ranking.numbers)
+    elif count or max_concepts:  # counting is quick, and refuses an explosion before any output
         with progress_bar() as progress:
             total = context.count_concepts(
                 support, n_jobs, max_concepts=max_concepts, progress=progress
@@ -75,19 +97,27 @@ def concepts(
         print_facts({"concepts": total, "min_support": support}, as_json)
         return
 
-    def parts() -> Iterator[Any]:
+    def parts() -> Iterator[Part]:
         nonlocal written
-        for part in stream(context, support):
+        for part in found:
             yield part
-            written += len(part[1])
+            written += len(part.numbers)
             progress("Writing concepts", written, total)
 
-    with (
-        progress_bar() if output else nullcontext(silent) as progress,
-        replacing(output) if output else nullcontext(sys.stdout.buffer) as target,
-    ):
-        for text in render(context, parts(), suffix, extents):
-            target.write(text.encode())
-        target.flush()
+    with progress_bar() if output else nullcontext(silent) as progress:
+        emit(render(context, parts(), suffix, extents, columns), output)
     if output:
         print_facts({"concepts": written, "min_support": support, "output": str(output)}, as_json)
+
+
+def _columns(measures: tuple[str, ...], sort: str | None) -> list[str]:
+    """The measures to show beside the support, which is always there."""
+    names = [name.strip() for value in measures for name in value.split(",")]
+    if not (names or sort):
+        return []
+    from fca.measures import MEASURES, check_name
+
+    names = [*([sort] if sort else []), *(MEASURES if "all" in names else names)]
+    for name in names:
+        check_name(name)
+    return [name for name in dict.fromkeys(names) if name != "support"]

@@ -9,9 +9,13 @@ from cli.common import tell
 from cli.concepts import concepts
 from cli.convert import convert
 from cli.demo import demo
+from cli.explore import explore
 from cli.info import info
 from cli.lattice import lattice
+from cli.query import aoc, arrows, query
+from cli.rules import check, generators, implications, rules
 from cli.scale import scale
+from cli.structure import add, appose, reduce, subcontext, transpose
 from cli.symbols import symbols
 from fca.errors import FcaError
 
@@ -54,4 +58,8 @@ def main() -> None:
 
 
 for command in (info, lattice, concepts, demo, symbols, convert, scale):
+    main.add_command(command)
+for command in (query, reduce, subcontext, transpose, appose, add, arrows, aoc):
+    main.add_command(command)
+for command in (implications, rules, generators, check, explore):
     main.add_command(command)

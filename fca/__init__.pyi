@@ -1,4 +1,6 @@
 from . import measures as measures
+from . import rules as rules
+from . import structure as structure
 from .aoc import AocPoset as AocPoset
 from .concept import Concept as Concept
 from .concepts import Concepts as Concepts

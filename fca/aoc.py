@@ -39,7 +39,7 @@ class AocPoset(Sequence[Concept]):
         self.attribute_nodes: Indices = nodes[objects:]
 
         own_objects = np.bincount(self.object_nodes, minlength=len(self))
-        holders = intents.transposed.packed.view(np.int64)
+        holders = families.to_bits(intents.transposed)
         supports, edges = np.empty(len(self), np.int64), [np.empty((0, 2), np.int32)]
         for part in pieces(len(self), "Ordering concepts", progress):
             lists = intents.starts, intents.items

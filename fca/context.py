@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -15,12 +15,15 @@ from fca.files import StrPath
 from fca.incidence import Incidence
 from fca.names import Names, Selection
 from fca.progress import Progress, silent
+from fca.rules.limits import MAX_IMPLICATIONS
 
 if TYPE_CHECKING:
     from fca.aoc import AocPoset
     from fca.concepts import Concepts
     from fca.formats import TableOptions
     from fca.lattice import Lattice
+    from fca.rules import AssociationRules, Implications, Verdict
+    from fca.structure import Arrows
 
 
 class Context:
@@ -206,6 +209,83 @@ class Context:
 
         return AocPoset(self, progress)
 
+    def implications(
+        self,
+        min_support: Support = 0,
+        *,
+        max_rules: int | None = MAX_IMPLICATIONS,
+        max_concepts: int | None = MAX_CONCEPTS,
+        progress: Progress = silent,
+    ) -> Implications:
+        """The canonical basis, or that part of it whose premises have `min_support` objects."""
+        from fca.rules import canonical_basis
+
+        return canonical_basis(
+            self, min_support, max_rules=max_rules, max_concepts=max_concepts, progress=progress
+        )
+
+    def association_rules(
+        self, min_support: Support = 1, min_confidence: float | str = 0, **options: Any
+    ) -> AssociationRules:
+        """The Luxenburger basis. See `fca.rules.association_rules` for the options."""
+        from fca.rules import association_rules
+
+        return association_rules(self, min_support, min_confidence, **options)
+
+    def holds(self, premise: Selection, conclusion: Selection) -> Verdict:
+        """Whether all objects with `premise` have `conclusion`; if not, those that do not."""
+        from fca.rules import holds
+
+        return holds(self, premise, conclusion)
+
+    def clarify(self, *, objects: bool = True, attributes: bool = True) -> Context:
+        """Keep only the first of equal rows, and of equal columns."""
+        from fca.structure import simplify
+
+        return simplify(self, reduce=False, objects=objects, attributes=attributes)
+
+    def reduce(
+        self, *, objects: bool = True, attributes: bool = True, progress: Progress = silent
+    ) -> Context:
+        """Clarify, and drop each row or column that is an intersection of others."""
+        from fca.structure import simplify
+
+        return simplify(
+            self, reduce=True, objects=objects, attributes=attributes, progress=progress
+        )
+
+    def arrows(self, *, progress: Progress = silent) -> Arrows:
+        """The arrow relations `down`, `up` and `double`, as tables like `to_array`."""
+        from fca.structure import arrows
+
+        return arrows(self, progress)
+
+    def subcontext(
+        self, objects: Selection | None = None, attributes: Selection | None = None
+    ) -> Context:
+        """Some rows and columns, in this context's order. None keeps them all."""
+        from fca.structure import subcontext
+
+        return subcontext(self, objects, attributes)
+
+    def transpose(self) -> Context:
+        """Swap objects and attributes."""
+        return Context(self.columns, self.attributes, self.objects)
+
+    def appose(self, other: Context) -> Context:
+        """Add the attributes of a context that has the same objects, in any order."""
+        from fca.structure import apposition
+
+        return apposition(self, other)
+
+    def add_objects(self, objects: Context | Mapping[str, Selection]) -> Context:
+        """Add the rows of a context over these attributes, or rows as `{name: attributes}`."""
+        from fca.structure import from_rows, subposition
+
+        if not isinstance(objects, Context):
+            objects = from_rows(objects.items(), self.attributes)
+        return subposition(self, objects)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Context):
             return NotImplemented
@@ -217,6 +297,11 @@ class Context:
 
     def __hash__(self) -> int:
         return hash((self.shape, self.crosses))
+
+    def _repr_html_(self) -> str:
+        from fca.drawing.notebook import cross_table
+
+        return cross_table(self)
 
     def __repr__(self) -> str:
         objects, attributes = self.shape

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, reduce
 from operator import and_, or_
 from pathlib import Path
@@ -19,6 +19,7 @@ from fca.engine.tree import SetTree
 from fca.files import StrPath
 from fca.incidence import Incidence, Indices
 from fca.kernels.order import edge_pairs, reachable
+from fca.names import Selection
 
 if TYPE_CHECKING:
     import networkx
@@ -118,6 +119,15 @@ class Lattice(Concepts):
     def attribute_concept(self, name: str) -> Concept:
         """The broadest concept that has this attribute, where a diagram writes its name."""
         return self.concept_of_attributes([name])
+
+    def add_objects(
+        self, objects: Context | Mapping[str, Selection], n_jobs: int = -1, **options: Any
+    ) -> Lattice:
+        """The lattice with more objects, at the same `min_support` count. This one is unchanged.
+
+        It is searched afresh, so add many at once. `options` are those of `Context.lattice`.
+        """
+        return self.context.add_objects(objects).lattice(self.min_support, n_jobs, **options)
 
     def to_networkx(self) -> networkx.DiGraph:
         """The Hasse diagram, directed downward, with `extent`, `intent` and `support` on nodes."""

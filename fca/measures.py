@@ -8,7 +8,7 @@
 [('a', 'b')]
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from fca.concepts import Concepts
 from fca.engine.tree import random_keys
 from fca.errors import InputError, LimitError
+from fca.families import to_bits
 from fca.kernels import measures as kernels
 from fca.kernels.measures import Floats, Numbers
 from fca.kernels.order import reachable
@@ -29,6 +30,12 @@ from fca.progress import Progress, silent
 class Bounds(NamedTuple):
     low: Floats
     high: Floats
+
+
+class Ranking(NamedTuple):
+    numbers: NDArray[np.intp]
+    values: dict[str, Numbers]
+    """By name; each array has every concept, at its own number."""
 
 
 def support(concepts: Concepts, progress: Progress = silent) -> Numbers:
@@ -68,7 +75,7 @@ def stability_bounds(concepts: Concepts, progress: Progress = silent) -> Bounds:
         kernels.bounds_from_edges(lower.starts, lower.items, supports, bounds)
         return Bounds(*bounds[:, _numbers_in(lattice, concepts)])
     bounds, context = np.empty((2, len(concepts))), concepts.context
-    columns, rows = context.columns.packed.view(np.int64), context.rows.packed.view(np.int64)
+    columns, rows = to_bits(context.columns), to_bits(context.rows)
     for part in pieces(len(concepts), "Bounding stability", progress):
         kernels.bounds_from_columns(_tree(concepts), part.start, part.stop, columns, rows, bounds)
     return Bounds(*bounds)
@@ -105,9 +112,28 @@ MEASURES: dict[str, Callable[[Concepts, Progress], Numbers]] = {
 
 def measure(concepts: Concepts, name: str, progress: Progress = silent) -> Numbers:
     """The measure of this name, for each concept."""
+    check_name(name)
+    return MEASURES[name](concepts, progress)
+
+
+def check_name(name: str) -> None:
     if name not in MEASURES:
         raise InputError(f"There is no measure named {name!r}; use one of {', '.join(MEASURES)}.")
-    return MEASURES[name](concepts, progress)
+
+
+def ranked(
+    concepts: Concepts,
+    names: Iterable[str],
+    sort: str | None = None,
+    top: int | None = None,
+    progress: Progress = silent,
+) -> Ranking:
+    """Several measures, and the numbers of the `top` concepts by the measure `sort`."""
+    values = {name: measure(concepts, name, progress) for name in names}
+    if sort is None:
+        return Ranking(np.arange(len(concepts))[:top], values)
+    key = values[sort] if sort in values else measure(concepts, sort, progress)
+    return Ranking(best(key, top), values)
 
 
 def best(values: Numbers, top: int | None = None) -> NDArray[np.intp]:
@@ -151,7 +177,7 @@ def _sums(
     else:
         lists = concepts.context.columns if over_objects else concepts.context.rows
         for part in pieces(len(sums), "Measuring concepts", progress):
-            kernels.sum_derived(tree, part.start, lists.packed.view(np.int64), weights, sums[part])
+            kernels.sum_derived(tree, part.start, to_bits(lists), weights, sums[part])
     return sums[::-1] if concepts._transposed else sums
 
 

@@ -64,3 +64,20 @@ def covers(sets):
         above = [large for large in sets if small < large]
         pairs |= {(small, large) for large in above if not any(each < large for each in above)}
     return pairs
+
+
+def canonical_basis(table):
+    """Each pseudo-intent with its closure."""
+    basis = {}
+    for part in subsets(table.attributes):
+        closure = table.closure(part)
+        if closure != part and all(basis[other] <= part for other in basis if other < part):
+            basis[part] = closure
+    return basis
+
+
+def entailed(implications, attributes):
+    known = set(attributes)
+    while gains := {m for rule in implications if known >= set(rule[0]) for m in rule[1]} - known:
+        known |= gains
+    return known

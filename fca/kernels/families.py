@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from fca.incidence import Indices, Offsets
 from fca.kernels.jit import inline, kernel
-from fca.kernels.machine import lowest_bit, shift_right
+from fca.kernels.machine import lowest_bit, popcount, shift_right
 
 Bits = NDArray[np.int64]
 
@@ -48,11 +48,9 @@ def least_supersets(
     pairs = [np.int32(0) for _ in range(0)]
     for row in range(first, first + len(totals)):
         total = used = 0
-        for word in range(row >> 6, words):
-            bits = -1 if count >= 64 * word + 64 else (1 << (count & 63)) - 1
+        for word in range((row + 1) >> 6, words):
+            bits = _range(row + 1, count, word)
             bits = _holding(holders, word, bits, items[starts[row] : starts[row + 1]])
-            if word == row >> 6:
-                bits &= ~(1 << (row & 63))
             places[used], left[used] = word, bits
             used += bits != 0
             while bits:
@@ -68,6 +66,91 @@ def least_supersets(
                 for later in range(place, used):
                     left[later] ^= _holding(holders, places[later], left[later], members)
     return np.array(pairs, np.int32).reshape(-1, 2)
+
+
+@kernel
+def intersect_supersets(
+    starts: Offsets, items: Indices, sets: Bits, holders: Bits, first: int, common: Bits
+) -> None:
+    """Intersect `common` with the proper supersets of each set from `first` on.
+
+    The sets are by rising size, and are given as lists, as bits, and as `holders` of each item.
+    """
+    larger = first
+    for place in range(len(common)):
+        members = items[starts[first + place] : starts[first + place + 1]]
+        while larger < len(sets) and starts[larger + 1] - starts[larger] <= len(members):
+            larger += 1
+        beyond = 1
+        for word in range(larger >> 6, holders.shape[1]):
+            bits = _holding(holders, word, _range(larger, len(sets), word), members)
+            while bits and beyond:
+                other, beyond = 64 * word + lowest_bit(bits), 0
+                bits &= bits - 1
+                for each in range(sets.shape[1]):
+                    common[place, each] &= sets[other, each]
+                    beyond |= common[place, each] ^ sets[first + place, each]
+            if not beyond:
+                break
+
+
+@kernel
+def subtract(
+    starts: Offsets,
+    items: Indices,
+    chosen: Indices,
+    minus_starts: Offsets,
+    minus: Indices,
+    marks: Indices,
+    new_starts: Offsets,
+    new_items: Indices,
+) -> None:
+    """Write each chosen set without the members of those in its list of `minus`."""
+    end = 0
+    for place in range(len(chosen)):
+        for other in minus[minus_starts[place] : minus_starts[place + 1]]:
+            for member in range(starts[other], starts[other + 1]):
+                marks[items[member]] = place
+        for member in range(starts[chosen[place]], starts[chosen[place] + 1]):
+            new_items[end] = items[member]
+            end += marks[items[member]] != place
+        new_starts[place + 1] = end
+
+
+@kernel
+def count_holders(starts: Offsets, items: Indices, holders: Bits, counts: Offsets) -> None:
+    """Count the bits that the holders of all of a set's items share. No set is empty."""
+    common = np.empty(holders.shape[1], np.int64)
+    for row in range(len(counts)):
+        common[:] = -1
+        for member in range(starts[row], starts[row + 1]):
+            column = holders[items[member]]
+            for word in range(len(common)):
+                common[word] &= column[word]
+        count = 0
+        for word in range(len(common)):
+            count += popcount(common[word])
+        counts[row] = count
+
+
+@kernel
+def list_bits(sets: Bits, items: Indices) -> None:
+    """Write the members of each set in turn."""
+    end = 0
+    for row in range(len(sets)):
+        for word in range(sets.shape[1]):
+            bits = sets[row, word]
+            while bits:
+                items[end] = 64 * word + lowest_bit(bits)
+                bits &= bits - 1
+                end += 1
+
+
+@inline
+def _range(start: int, stop: int, word: int) -> int:
+    """One word, from that of `start` on, of the set `range(start, stop)`."""
+    bits = -1 if stop >= 64 * word + 64 else (1 << (stop & 63)) - 1
+    return bits & -1 << (start & 63) if word == start >> 6 else bits
 
 
 @inline

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from fca.incidence import Indices, Offsets
 from fca.kernels.covers import maximal_columns
+from fca.kernels.families import Bits
 from fca.kernels.jit import kernel
 from fca.kernels.machine import lowest_bit, popcount
 
-Bits = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Numbers = NDArray[Any]
 

@@ -1,0 +1,59 @@
+"""What the commands that name attributes or list rows share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli.reading import require_other_file
+
+if TYPE_CHECKING:
+    from fca.names import Names
+
+table_option = click.option(
+    "-o", "--output", type=Path, metavar="OUT", help="Write a .tsv, .csv or .json file."
+)
+
+
+def table_suffix(source: Path, output: Path | None, as_json: bool) -> str:
+    """The style of the table to come. Checked first, so that no work is wasted."""
+    from fca.set_table import suffix_of
+
+    if not output:
+        return ".json" if as_json else ".tsv"
+    require_other_file(source, output)
+    return suffix_of(output)
+
+
+def emit(texts: Iterable[str], output: Path | None = None) -> None:
+    """Write to the file, or else to standard output."""
+    from fca.set_table import write
+
+    if output:
+        write(output, texts)
+    else:
+        sys.stdout.buffer.writelines(text.encode() for text in texts)
+        sys.stdout.buffer.flush()
+
+
+def chosen(names: Names, values: Iterable[str], *, known: bool = True) -> list[str]:
+    """The names that were typed: each value is a name, or several with commas between.
+
+    They must be among `names`, unless `known` is false.
+    """
+    import csv
+
+    existing, found = set(names.all), []
+    for value in values:
+        parts = [value]
+        if value not in existing:
+            parts = next(csv.reader([" ".join(value.splitlines())], skipinitialspace=True), [])
+            parts = [part if part in existing else part.strip() for part in parts if part.strip()]
+        found += parts
+    if known:
+        names.bits(found)
+    return list(dict.fromkeys(found))

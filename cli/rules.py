@@ -1,0 +1,269 @@
+"""`fca implications`, `rules`, `generators` and `check`: what a context implies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli.common import json_option, print_facts, print_json, progress_bar, tell
+from cli.listing import chosen, emit, table_option, table_suffix
+from cli.reading import Command, reading_options
+from cli.search import jobs_option, max_concepts_option, min_support_option, read_context
+from fca.rules.limits import MAX_IMPLICATIONS, MAX_RULES
+
+if TYPE_CHECKING:
+    from fca.rules.rule_list import RuleList
+
+_top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Keep the first N.")
+_count_option = click.option("--count", is_flag=True, help="Only count them.")
+
+
+def _max_rules_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--max-rules",
+        type=click.IntRange(0),
+        default=default,
+        show_default=True,
+        metavar="N",
+        callback=lambda _context, _option, limit: limit or None,
+        help="Give up beyond this many; 0 for no limit.",
+    )
+
+
+@click.command()
+@click.argument("file", type=Path)
+@table_option
+@click.option(
+    "--basis",
+    type=click.Choice(["canonical", "proper"]),
+    default="canonical",
+    show_default=True,
+    help="The fewest implications, or the proper premises, which close any set in one pass.",
+)
+@min_support_option
+@_top_option
+@_count_option
+@_max_rules_option(MAX_IMPLICATIONS)
+@max_concepts_option
+@reading_options
+@json_option
+def implications(
+    file: Path,
+    output: Path | None,
+    basis: str,
+    min_support: str | None,
+    top: int | None,
+    count: bool,
+    max_rules: int | None,
+    max_concepts: int | None,
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """List the rules that have no exception, those with the most objects first.
+
+    \b
+    Examples:
+      fca implications datasets/contexts/animals.cxt
+      fca implications datasets/contexts/baskets.dat --min-support 2 -o implications.csv
+    """
+    from fca.rules import proper_premises
+
+    table_suffix(file, output, as_json)
+    context, support = read_context(file, reading), min_support or 0
+    with progress_bar() as progress:
+        limits: dict[str, Any] = {"max_concepts": max_concepts, "progress": progress}
+        if basis == "canonical":
+            found = context.implications(support, max_rules=max_rules, **limits)
+        else:
+            lattice = context.lattice(support, **limits)
+            found = proper_premises(lattice, max_rules=max_rules, progress=progress)
+    show_rules(found[:top] if top else found, output, as_json, count)
+
+
+@click.command()
+@click.argument("file", type=Path)
+@table_option
+@min_support_option
+@click.option(
+    "--min-confidence", default="0", metavar="SHARE", help="The least confidence: 0.8 or 80%."
+)
+@click.option(
+    "--min-lift", type=click.FloatRange(0), default=0, metavar="X", help="The least lift."
+)
+@click.option("--exact", is_flag=True, help="Include the implications, whose confidence is 1.")
+@click.option(
+    "--sort",
+    type=click.Choice(["confidence", "support", "lift"]),
+    default="confidence",
+    show_default=True,
+    help="List the highest first.",
+)
+@_top_option
+@_count_option
+@_max_rules_option(MAX_RULES)
+@max_concepts_option
+@jobs_option
+@reading_options
+@json_option
+def rules(
+    file: Path,
+    output: Path | None,
+    min_support: str | None,
+    min_confidence: str,
+    sort: str,
+    top: int | None,
+    count: bool,
+    reading: dict[str, Any],
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """List association rules (the Luxenburger basis) with support, confidence and lift.
+
+    \b
+    Example:
+      fca rules datasets/contexts/baskets.dat --min-support 2 --min-confidence 60% --exact
+    """
+    table_suffix(file, output, as_json)
+    context = read_context(file, reading)
+    with progress_bar() as progress:
+        found = context.association_rules(
+            min_support or 1, min_confidence, progress=progress, **options
+        )
+    if not (found or options["exact"]):
+        tell("No rule with exceptions reaches the thresholds; --exact adds those that have none.")
+    show_rules(found.sorted_by(sort, top), output, as_json, count)
+
+
+def show_rules(
+    found: RuleList[Any], output: Path | None, as_json: bool, count: bool = False
+) -> None:
+    from fca.rules import listing
+
+    if output:
+        found.write(output)
+        print_facts({found.title: len(found), "output": str(output)}, as_json)
+    elif count:
+        print_facts({found.title: len(found)}, as_json)
+    else:
+        emit(listing.table(found, ".json") if as_json else listing.lines(found))
+
+
+@click.command()
+@click.argument("file", type=Path)
+@table_option
+@click.option(
+    "-a",
+    "--attributes",
+    multiple=True,
+    metavar="NAMES",
+    help="Only for the concept of these attributes, which needs no lattice.",
+)
+@min_support_option
+@_max_rules_option(MAX_RULES)
+@max_concepts_option
+@jobs_option
+@reading_options
+@json_option
+def generators(
+    file: Path,
+    output: Path | None,
+    attributes: tuple[str, ...],
+    min_support: str | None,
+    max_rules: int | None,
+    max_concepts: int | None,
+    n_jobs: int,
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """List minimal generators: the least sets of attributes that pick out each concept.
+
+    \b
+    Examples:
+      fca generators datasets/contexts/animals.cxt --min-support 3
+      fca generators datasets/contexts/baskets.dat -a 1,2
+    """
+    from fca.rules import listing
+    from fca.rules.generators import all_generators, generator_sets
+
+    if attributes and min_support:
+        raise click.UsageError("Give --attributes or --min-support, not both.")
+    suffix, context = table_suffix(file, output, as_json), read_context(file, reading)
+    with progress_bar() as progress:
+        if attributes:
+            concept = context.concept_of_attributes(chosen(context.attribute_names, attributes))
+            sets = generator_sets(concept, max_rules, progress)
+            texts = listing.concept_generator_table(concept, sets, suffix)
+        else:
+            lattice = context.lattice(
+                min_support or 0, n_jobs, max_concepts=max_concepts, progress=progress
+            )
+            found = all_generators(lattice, max_rules=max_rules, progress=progress)
+            sets, texts = found.sets, listing.generator_table(found, suffix)
+    emit(texts, output)
+    if output:
+        print_facts({"generators": len(sets), "output": str(output)}, as_json)
+
+
+@click.command()
+@click.argument("file", type=Path, required=False)
+@click.option("--if", "premise", multiple=True, metavar="NAMES", help="The premise.")
+@click.option(
+    "--then", "conclusion", multiple=True, required=True, metavar="NAMES", help="The conclusion."
+)
+@click.option(
+    "--follows-from",
+    "known",
+    type=Path,
+    metavar="JSON",
+    help="Ask a file from `fca implications` instead of a context.",
+)
+@reading_options
+@json_option
+def check(
+    file: Path | None,
+    premise: tuple[str, ...],
+    conclusion: tuple[str, ...],
+    known: Path | None,
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Say whether an implication holds or follows, and give a counterexample if not.
+
+    \b
+    Examples:
+      fca check datasets/contexts/baskets.dat --if 1,2 --then 3
+      fca check --follows-from implications.json --if 1,2 --then 3
+    """
+    from fca.rules import Implication, Implications, follows, read_implications
+    from fca.set_table import braced
+
+    if known and not file:
+        given = Implications.of(read_implications(known))
+        sides = [chosen(given.attribute_names, side, known=False) for side in (premise, conclusion)]
+        for name in {*sides[0], *sides[1]}.difference(given.attributes):
+            tell(f"No implication in {known} mentions {name!r}.")
+        verdict, verb = follows(given, *sides), "follow"
+    elif file and not known:
+        context = read_context(file, reading)
+        sides = [chosen(context.attribute_names, side) for side in (premise, conclusion)]
+        verdict, verb = context.holds(*sides), "hold"
+    else:
+        raise click.UsageError("Give either a context or --follows-from.")
+    asked = Implication(tuple(sides[0]), tuple(sides[1]))
+    if as_json:
+        print_json({f"{verb}s": bool(verdict), **vars(verdict)})
+    elif verdict.counterexample is None:
+        click.echo(f"{asked} {verb}s.")
+    else:
+        example = braced(verdict.objects[:1])[1:-1] or "an object that respects every implication"
+        click.echo(f"{asked} does not {verb}.")
+        click.echo(
+            f"Counterexample: {example} {'has' if file else 'may have'} "
+            f"{braced(verdict.counterexample)} and {'lacks' if file else 'lack'} "
+            f"{braced(verdict.missing)}."
+        )
+        if len(verdict.objects) > 1:
+            click.echo(f"There are {len(verdict.objects):,} counterexamples; --json lists them.")

@@ -1,0 +1,210 @@
+"""`fca reduce`, `subcontext`, `transpose`, `appose` and `add`: contexts made from contexts."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli.common import json_option, print_facts, print_json, progress_bar
+from cli.listing import chosen
+from cli.reading import reading_options, require_other_file
+from cli.search import is_stored_lattice, jobs_option, max_concepts_option, read_context
+
+if TYPE_CHECKING:
+    from fca import Context
+    from fca.names import Names
+
+_MOST_LISTED = 20
+
+_output_option = click.option(
+    "-o", "--output", type=Path, required=True, metavar="OUT", help="The context to write."
+)
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.option("-o", "--output", type=Path, metavar="OUT", help="Write the smaller context.")
+@click.option("--clarify", is_flag=True, help="Only merge equal rows and equal columns.")
+@click.option("--only", type=click.Choice(["objects", "attributes"]), help="Leave the other side.")
+@reading_options
+@json_option
+def reduce(
+    file: Path,
+    output: Path | None,
+    clarify: bool,
+    only: str | None,
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Drop the objects and attributes that the lattice's shape does not need.
+
+    Each one that is dropped is shown with the kept ones that together stand for it.
+
+    \b
+    Example:
+      fca reduce datasets/contexts/animals.cxt -o reduced.cxt
+    """
+    from fca.set_table import braced, plain
+    from fca.structure import simplify, stand_ins
+
+    if output:
+        require_other_file(file, output)
+    context = read_context(file, reading)
+    sides = {"objects": only != "attributes", "attributes": only != "objects"}
+    with progress_bar() as progress:
+        smaller = simplify(context, reduce=not clarify, progress=progress, **sides)
+    facts = _written(smaller, output)
+    most = None if as_json else _MOST_LISTED
+    dropped = {
+        "objects": stand_ins(context.transpose(), smaller.transpose(), most),
+        "attributes": stand_ins(context, smaller, most),
+    }
+    if as_json:
+        print_json(facts | {f"dropped_{side}": names for side, names in dropped.items()})
+        return
+    print_facts(facts, as_json)
+    for (side, names), before, after in zip(
+        dropped.items(), context.shape, smaller.shape, strict=True
+    ):
+        if before > after:
+            click.echo(f"\nDropped {side}: {before - after:,}")
+            for name, others in names.items():
+                click.echo(f"  {plain(name)} = {braced(others)}")
+            if before - after > _MOST_LISTED:
+                click.echo("  ... --json lists them all")
+
+
+@click.command()
+@click.argument("file", type=Path)
+@_output_option
+@click.option("-g", "--objects", multiple=True, metavar="NAMES", help="Keep only these objects.")
+@click.option("-a", "--attributes", multiple=True, metavar="NAMES", help="Keep only these.")
+@click.option("--drop-objects", multiple=True, metavar="NAMES", help="Leave out these objects.")
+@click.option("--drop-attributes", multiple=True, metavar="NAMES", help="Leave out these.")
+@click.option(
+    "--having", multiple=True, metavar="NAMES", help="Keep objects with these attributes."
+)
+@reading_options
+@json_option
+def subcontext(
+    file: Path,
+    output: Path,
+    objects: tuple[str, ...],
+    attributes: tuple[str, ...],
+    drop_objects: tuple[str, ...],
+    drop_attributes: tuple[str, ...],
+    having: tuple[str, ...],
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Keep some of the objects and attributes.
+
+    \b
+    Example:
+      fca subcontext datasets/contexts/baskets.dat --having 1 --drop-attributes 1 -o part.cxt
+    """
+
+    def kept(names: Names, keep: tuple[str, ...], drop: tuple[str, ...]) -> Any:
+        left = ~names.bits(chosen(names, drop))
+        return left & names.bits(chosen(names, keep)) if keep else left
+
+    require_other_file(file, output)
+    context = read_context(file, reading)
+    rows = kept(context.object_names, objects, drop_objects)
+    rows = rows & context.extent_bits(chosen(context.attribute_names, having))
+    part = context.subcontext(rows, kept(context.attribute_names, attributes, drop_attributes))
+    print_facts(_written(part, output), as_json)
+
+
+@click.command()
+@click.argument("file", type=Path)
+@_output_option
+@reading_options
+@json_option
+def transpose(file: Path, output: Path, reading: dict[str, Any], as_json: bool) -> None:
+    """Swap objects and attributes.
+
+    \b
+    Example:
+      fca transpose datasets/contexts/animals.cxt -o transposed.cxt
+    """
+    require_other_file(file, output)
+    print_facts(_written(read_context(file, reading).transpose(), output), as_json)
+
+
+@click.command()
+@click.argument("left", type=Path)
+@click.argument("right", type=Path)
+@_output_option
+@reading_options
+@json_option
+def appose(left: Path, right: Path, output: Path, reading: dict[str, Any], as_json: bool) -> None:
+    """Put side by side two contexts that have the same objects, in any order.
+
+    \b
+    Example:
+      fca appose habitats.cxt diets.cxt -o both.cxt
+    """
+    for file in (left, right):
+        require_other_file(file, output)
+    both = read_context(left, reading).appose(read_context(right, reading))
+    print_facts(_written(both, output), as_json)
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.argument("new", type=Path)
+@click.option(
+    "-o", "--output", type=Path, required=True, metavar="OUT", help="A context, or a .lattice file."
+)
+@max_concepts_option
+@jobs_option
+@reading_options
+@json_option
+def add(
+    file: Path,
+    new: Path,
+    output: Path,
+    max_concepts: int | None,
+    n_jobs: int,
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Add the objects of NEW to a context or a stored lattice.
+
+    \b
+    Example:
+      fca add animals.lattice newcomers.csv -o more.lattice
+    """
+    from fca import Lattice
+
+    for source in (file, new):
+        require_other_file(source, output)
+    stored = Lattice.open(file) if is_stored_lattice(file) else None
+    context = read_context(file, reading) if stored is None else stored.context
+    larger = context.add_objects(read_context(new, reading))
+    if not is_stored_lattice(output):
+        print_facts(_written(larger, output), as_json)
+        return
+    support = 0 if stored is None else stored.min_support
+    with progress_bar() as progress:
+        built = larger.lattice(support, n_jobs, max_concepts=max_concepts, progress=progress)
+    built.save(output)
+    facts = {"concepts": len(built), "edges": built.edge_count, "output": str(output)}
+    print_facts(_written(larger, None) | facts, as_json)
+
+
+def _written(context: Context, output: Path | None) -> dict[str, Any]:
+    """Write the context if asked to, and describe it."""
+    objects, attributes = context.shape
+    facts: dict[str, Any] = {
+        "objects": objects,
+        "attributes": attributes,
+        "crosses": context.crosses,
+    }
+    if output:
+        context.write(output)
+        facts["output"] = str(output)
+    return facts

@@ -1,0 +1,17 @@
+from .association import AssociationRule as AssociationRule
+from .association import AssociationRules as AssociationRules
+from .association import association_rules as association_rules
+from .basis import canonical_basis as canonical_basis
+from .checks import Verdict as Verdict
+from .checks import follows as follows
+from .checks import holds as holds
+from .exploration import Counterexample as Counterexample
+from .exploration import Exploration as Exploration
+from .exploration import explore as explore
+from .generators import Generators as Generators
+from .generators import all_generators as all_generators
+from .generators import minimal_generators as minimal_generators
+from .generators import proper_premises as proper_premises
+from .implications import Implication as Implication
+from .implications import Implications as Implications
+from .listing import read_implications as read_implications

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import functools
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -120,7 +121,9 @@ def _concept(context: Context, text: str) -> Concept:
         return context.concept_of_attributes(attributes)
     if text.startswith("object:") or objects[0] in context.objects:
         return context.concept_of_objects(objects)
-    return context.concept_of_attributes(attributes)  # refuses, and suggests a name
+    close = get_close_matches(objects[0], context.attributes[:10_000] + context.objects[:10_000], 1)
+    hint = f"; did you mean {close[0]!r}?" if close else "."
+    raise click.ClickException(f"There is no attribute or object named {objects[0]!r}{hint}")
 
 
 def _split(text: str, names: Names) -> list[str]:

@@ -43,8 +43,13 @@ def draw(source: Source, **options: Any) -> "Drawing":
             each if isinstance(each, Concept) else source[each]
             for each in (chosen.around, *chosen.highlight)
         )
-        source = neighbourhood(source, centre, chosen.steps)
-        chosen = replace(chosen, around=None, highlight=[centre, *marked])
+        lattice, source = source, neighbourhood(source, centre, chosen.steps)
+        measured: dict[str, Any] = {
+            name: [values[lattice.index(each)] for each in source]
+            for name, values in (("size_by", chosen.size_by), ("colour_by", chosen.colour_by))
+            if values is not None and not isinstance(values, str)
+        }
+        chosen = replace(chosen, around=None, highlight=[centre, *marked], **measured)
     return Drawing(Diagram(source), chosen)
 
 
@@ -123,11 +128,12 @@ class Drawing:
                 mark._replace(labels=[each for each in mark.labels if each.kind != "attribute"])
                 for mark in marks
             ]
-            layout = str(layout or "additive")
-            return nested_plan(self.diagram, bare, self.options.nested, layout, self._attributes)
-        if layout is None or layout in LAYOUTS:
+            return nested_plan(
+                self.diagram, bare, self.options.nested, str(layout), self._attributes
+            )
+        if layout in LAYOUTS:
             spacing = 50 if len(marks) <= 40 else 40 if len(marks) <= 150 else 32
-            points = arrange(str(layout or "layered"), boxes_of(marks), edges, spacing)
+            points = arrange(str(layout), boxes_of(marks), edges, spacing)
             points -= points.min(axis=0, initial=np.inf)
         else:
             from fca.drawing.layouts.saved import saved
@@ -163,13 +169,13 @@ class Drawing:
     def _mark(self, node: int) -> Mark:
         diagram, options = self.diagram, self.options
         attributes, objects = diagram.own_attributes[node], diagram.own_objects[node]
+        if self._supports_replace_objects:
+            objects = objects[:0]
         halves = len(attributes) > 0, len(objects) > 0
         counted = diagram.is_iceberg if options.supports is None else options.supports
         if options.labels == "full":
             concept = diagram.concepts[node]
             attributes, objects = map(indices_from_bits, (concept.intent_bits, concept.extent_bits))
-        elif diagram.is_iceberg and counted and len(objects) > max(_MANY_OBJECTS, self._most):
-            objects = objects[:0]  # the support says more than a few of their names
         notes = [f"{diagram.supports[node]:,}"] if counted else []
         if node in self.notes:
             notes += map(text.one_line, str(self.notes[node]).splitlines())
@@ -186,6 +192,18 @@ class Drawing:
             halves,
             node in self.highlighted,
         )
+
+    @cached_property
+    def _supports_replace_objects(self) -> bool:
+        """In an iceberg of many objects, a support says more than a few of their names."""
+        options = self.options
+        if (
+            not self.diagram.is_iceberg
+            or options.supports is False
+            or options.object_pictures is not None
+        ):
+            return False
+        return max(map(len, self.diagram.own_objects)) > max(_MANY_OBJECTS, self._most)
 
     @property
     def _most(self) -> int:

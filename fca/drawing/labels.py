@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fca.drawing import text
 from fca.drawing.pictures import Thumbnails
-from fca.drawing.shapes import BLUE, INK, MUTED, Picture, Plate, Shape, Text
+from fca.drawing.shapes import BLUE, INK, MUTED, Picture, Plate, Shape, Text, moved
 from fca.incidence import Indices
 from fca.names import Names
 
@@ -36,9 +36,10 @@ class Label(NamedTuple):
     def height(self) -> int:
         return PITCH * ceil(len(self.pictures) / PER_ROW) + text.LINE_HEIGHT * len(self.lines)
 
-    def shapes(self) -> list[Shape]:
-        """The label around its centre: pictures first, then text."""
-        y = -self.height / 2
+    def shapes(self, dx: float, dy: float) -> list[Shape]:
+        """Pictures, then text, around this centre. Text beside a node is flush with it."""
+        side = 0 if self.pictures or not dx else 1 if dx > 0 else -1
+        start, y = side * (PADDING - self.width / 2), -self.height / 2
         shapes: list[Shape] = [Plate(-self.width / 2, y, self.width, self.height)]
         for first in range(0, len(self.pictures), PER_ROW):
             row, inset = self.pictures[first : first + PER_ROW], (PITCH - THUMBNAIL) / 2
@@ -49,9 +50,10 @@ class Label(NamedTuple):
         colour = {"attribute": BLUE, "object": INK, "note": MUTED}[self.kind]
         for line in self.lines:
             baseline = y + text.LINE_HEIGHT / 2 + 0.33 * self.size
-            shapes.append(Text(0, baseline, line, colour, self.size, self.kind == "object"))
+            italic = self.kind == "object"
+            shapes.append(Text(start, baseline, line, colour, self.size, italic, side))
             y += text.LINE_HEIGHT
-        return shapes
+        return moved(shapes, dx, dy)
 
 
 def label(names: Names, members: Indices, thumbnails: Thumbnails, most: int, full: bool) -> Label:

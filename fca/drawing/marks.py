@@ -8,7 +8,7 @@ import numpy as np
 
 from fca.drawing.labels import Label
 from fca.drawing.layouts.figure import Boxes
-from fca.drawing.shapes import ACCENT, BLUE, GLOW, INK, PAPER, Disc, Shape, moved
+from fca.drawing.shapes import ACCENT, BLUE, GLOW, INK, PAPER, Disc, Shape
 
 GAP = 3
 """Between a disc and its labels."""
@@ -40,7 +40,7 @@ class Mark(NamedTuple):
     def shapes(self, offsets: Sequence[Offset]) -> list[Shape]:
         shapes = []
         for label, offset in zip(self.labels, offsets, strict=True):
-            shapes += moved(label.shapes(), *offset)
+            shapes += label.shapes(*offset)
         if self.highlighted:
             shapes.append(Disc(0, 0, self.reach, GLOW, ACCENT))
         shapes.append(Disc(0, 0, self.radius, self.fill or PAPER, INK))

@@ -13,15 +13,16 @@ from fca.drawing.diagram import Diagram
 from fca.drawing.labels import Label
 from fca.drawing.layouts import arrange
 from fca.drawing.layouts.figure import Boxes
-from fca.drawing.marks import Mark, Offset, boxes_of
+from fca.drawing.marks import Mark, boxes_of
 from fca.drawing.placing import place_labels
-from fca.drawing.plan import Plan, edge_lines
-from fca.drawing.shapes import EDGE, FAINT, FRAME, Disc, Shape, moved
+from fca.drawing.plan import Plan, corners, edge_lines
+from fca.drawing.shapes import EDGE, FAINT, Disc, Shape, moved
 from fca.errors import InputError, LimitError
 from fca.incidence import Indices, indices_from_bits
 from fca.names import Selection
 
 MAX_PART, MAX_PAIRS = 200, 5000
+_UNREALISED = 3  # the radius of a pair that is no concept
 
 
 class _Part:
@@ -57,46 +58,39 @@ def nested_plan(
         raise _too_large()
 
     # Copies differ in their labels, and share a layout that has room for all.
-    copies = [[Mark(2.5, [])] * len(inner.diagram) for _ in range(len(outer.diagram))]
+    copies = [[Mark(_UNREALISED, [])] * len(inner.diagram) for _ in range(len(outer.diagram))]
     for mark, copy, place in zip(marks, outer.nodes, inner.nodes, strict=True):
         copies[copy][place] = mark
     for place, mark in enumerate(copies[0]):
         if label := label_of(inner.own_attributes[place]):
             copies[0][place] = mark._replace(labels=[*mark.labels, label])
     room = Boxes(*np.max([boxes_of(copy) for copy in copies], axis=0))
-    within = arrange(layout, room, inner.diagram.edges, 32)
-    corners = np.vstack(
-        [
-            within + np.column_stack([side * room.half_width, height])
-            for side in (-1, 1)
-            for height in (-room.above, room.below)
-        ]
-    )
-    middle = np.rint((corners.min(axis=0) + corners.max(axis=0)) / 2)
-    within, radius = within - middle, float(np.hypot(*(corners - middle).T).max() + 4)
+    within = arrange(layout, room, inner.diagram.edges, 36)
+    offsets = [place_labels(copy, within, inner.diagram.edges) for copy in copies]
+    drawn = [
+        shape
+        for copy, found in zip(copies, offsets, strict=True)
+        for mark, point, labels_at in zip(copy, within, found, strict=True)
+        for shape in moved(mark.shapes(labels_at), *point)
+    ]
+    outline = corners(drawn)
+    middle = np.rint((outline.min(axis=0) + outline.max(axis=0)) / 2)
+    within, radius = within - middle, float(np.ceil(np.hypot(*(outline - middle).T).max() + 4))
 
     frames = [Mark(radius, [*filter(None, [label_of(own)])]) for own in outer.own_attributes]
-    centres = arrange(layout, boxes_of(frames), outer.diagram.edges, 2 * radius + 16)
+    centres = arrange(layout, boxes_of(frames), outer.diagram.edges, 2 * radius + 24)
     backdrop: list[Shape] = [*edge_lines(centres, outer.diagram.edges, EDGE, 2)]
-    offsets: dict[tuple[int, int], list[Offset]] = {}
-    realised = set(zip(outer.nodes, inner.nodes, strict=True))
+    lattice: list[Shape] = [*edge_lines(within, inner.diagram.edges, EDGE, 0.8)]
+    lattice += [Disc(x, y, _UNREALISED, FAINT) for x, y in within.tolist()]
     frame_offsets = place_labels(frames, centres, outer.diagram.edges)
-    for copy, (frame, centre) in enumerate(zip(frames, centres, strict=True)):
-        shapes: list[Shape] = [Disc(0, 0, radius, FRAME, EDGE)]
-        for label, offset in zip(frame.labels, frame_offsets[copy], strict=True):
-            shapes += moved(label.shapes(), *offset)
-        shapes += edge_lines(within, inner.diagram.edges, EDGE, 0.8)
-        for place, found in enumerate(place_labels(copies[copy], within, inner.diagram.edges)):
-            offsets[copy, place] = found
-            labels = copies[copy][place].labels
-            if copy == 0 and labels and labels[-1].kind == "attribute":
-                shapes += moved(labels[-1].shapes(), *(within[place] + found.pop()))
-            if (copy, place) not in realised:
-                shapes.append(Disc(within[place, 0], within[place, 1], 2.5, FAINT))
-        backdrop += moved(shapes, *centre)
-    pairs = zip(outer.nodes, inner.nodes, strict=True)
-    points = centres[outer.nodes] + within[inner.nodes]
-    return Plan(points, marks, [offsets[pair] for pair in pairs], backdrop)
+    for frame, centre, labels_at in zip(frames, centres, frame_offsets, strict=True):
+        backdrop += moved(frame.shapes(labels_at) + lattice, *centre)
+    # The inner attributes belong to the top copy, whether or not a concept lies there.
+    for mark, point, labels_at in zip(copies[0], centres[0] + within, offsets[0], strict=True):
+        if mark.labels and mark.labels[-1].kind == "attribute":
+            backdrop += moved(mark.labels[-1].shapes(*labels_at.pop()), *point)
+    placed = [offsets[copy][place] for copy, place in zip(outer.nodes, inner.nodes, strict=True)]
+    return Plan(centres[outer.nodes] + within[inner.nodes], marks, placed, backdrop)
 
 
 def _too_large() -> LimitError:

@@ -20,15 +20,15 @@ Pictures = Mapping[str, Any] | Sequence[Any]
 """Images by name, or one for each object or attribute in the context's order.
 
 An image is a file's path, a Pillow image, or a grey, RGB or RGBA array of bytes or of numbers
-from 0 to 1. A name that is missing, or `None`, shows as text. Only the images that are shown are
-looked up, so a mapping may make them on demand.
+from 0 to 1. A name that is missing, or `None`, shows as text. A picture is looked up only when it
+is shown (the explorer shows up to 3,000 of each kind), so a mapping may make them on demand.
 """
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    layout: StrPath | None = None
-    """One of `LAYOUTS`, or a .json file with a saved one. Layered, or additive when nested."""
+    layout: StrPath = "layered"
+    """One of `LAYOUTS`, or a .json file with a saved one."""
     labels: str = "reduced"
     """Write each name once, at every concept that has it ("full"), or nowhere ("none")."""
     max_names: int | None = None
@@ -58,7 +58,7 @@ class Options:
             raise InputError(f"labels must be one of {', '.join(LABELS)}, not {self.labels!r}.")
         if self.max_names is not None and self.max_names < 1:
             raise InputError(f"max_names must be 1 or more, not {self.max_names}.")
-        if self.layout is None or self.layout in LAYOUTS:
+        if self.layout in LAYOUTS:
             return
         if not str(self.layout).lower().endswith(".json"):
             raise InputError(

@@ -30,6 +30,9 @@ def place_labels(marks: Sequence[Mark], points: Points, edges: Indices) -> list[
     )
     owners = np.array([node for node, _ in slots] + [*range(len(marks))])
     lines = points[edges]
+    weights = np.where(
+        np.array([mark.highlighted for mark in marks], bool)[edges].all(axis=1), 6, 1
+    )
     for row, (node, slot) in enumerate(slots):
         mark = marks[node]
         choices = _choices(mark, mark.labels[slot])
@@ -37,7 +40,7 @@ def place_labels(marks: Sequence[Mark], points: Points, edges: Indices) -> list[
         siblings = owners == node
         siblings[[row, len(slots) + node]] = False
         others = taken[owners != node]
-        prices = _hidden_length(areas, lines) + np.append(0, np.full(len(areas) - 1, 3))
+        prices = _hidden_lengths(areas, lines) @ weights + np.append(0, np.full(len(areas) - 1, 3))
         prices += 1e6 * (_overlaps(areas, others) + _overlaps(areas, taken[siblings]))
         prices[1:] += 1e3 * _overlaps(areas[1:] + _APART, others)
         best = int(prices.argmin())
@@ -65,11 +68,11 @@ def _overlaps(areas: Rectangles, others: Rectangles) -> NDArray[np.intp]:
     return (across & (top < others[:, 3]) & (bottom > others[:, 1])).sum(axis=1)
 
 
-def _hidden_length(areas: Rectangles, lines: Points) -> NDArray[np.float64]:
-    """How much of the lines, which all run downward, lies inside each area."""
+def _hidden_lengths(areas: Rectangles, lines: Points) -> NDArray[np.float64]:
+    """How much of each line, which runs downward, lies inside each area."""
     left, top, right, bottom = areas.T[:, :, None]
     (x, y), (dx, dy) = lines[:, 0].T, (lines[:, 1] - lines[:, 0] + 1e-9).T
     first, second = (left - x) / dx, (right - x) / dx
     enters = np.maximum(np.maximum(np.minimum(first, second), (top - y) / dy), 0)
     leaves = np.minimum(np.minimum(np.maximum(first, second), (bottom - y) / dy), 1)
-    return (np.maximum(leaves - enters, 0) * np.hypot(dx, dy)).sum(axis=1)
+    return np.maximum(leaves - enters, 0) * np.hypot(dx, dy)

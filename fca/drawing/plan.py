@@ -1,6 +1,6 @@
 """Where everything goes, and the scene that follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -70,17 +70,22 @@ def compose(
     return Scene(x, y, width, height, parts)
 
 
-def _bounds(parts: list[Shape | Group]) -> list[float]:
-    """Left, top, right and bottom. Lines end in discs, and pictures lie on plates."""
-    corners = []
-    for shape in Scene(0, 0, 0, 0, parts).shapes():
+def corners(shapes: Iterable[Shape]) -> Points:
+    """Points that enclose the shapes. Lines end in discs, and pictures lie on plates."""
+    boxes = []
+    for shape in shapes:
         x, y = shape.x, shape.y
         if isinstance(shape, Disc):
-            corners += [(x - shape.radius, y - shape.radius), (x + shape.radius, y + shape.radius)]
+            boxes.append((x - shape.radius, y - shape.radius, x + shape.radius, y + shape.radius))
         elif isinstance(shape, Plate):
-            corners += [(x, y), (x + shape.width, y + shape.height)]
+            boxes.append((x, y, x + shape.width, y + shape.height))
         elif isinstance(shape, Text):
             half = text.width_of(shape.text, shape.size) * 0.55  # fonts differ
-            corners += [(x - half, y - shape.size), (x + half, y + 3)]
-    points = np.array(corners or [(0, 0)])
+            x += shape.side * half
+            boxes.append((x - half, y - shape.size, x + half, y + 3))
+    return np.array(boxes)[:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 2)
+
+
+def _bounds(parts: list[Shape | Group]) -> list[float]:
+    points = corners(Scene(0, 0, 0, 0, parts).shapes())
     return [*points.min(axis=0), *points.max(axis=0)]

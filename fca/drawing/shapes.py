@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 # The explorer's style sheet maps these to their dark counterparts.
 PAPER, INK, EDGE, FAINT = "#ffffff", "#22272e", "#7d8590", "#c9ced6"
-BLUE, ACCENT, GLOW, MUTED, FRAME = "#1a56a8", "#d9480f", "#ffe0c7", "#59616b", "#f5f7fa"
+BLUE, ACCENT, GLOW, MUTED = "#1a56a8", "#d9480f", "#ffe0c7", "#59616b"
 
 
 class Line(NamedTuple):
@@ -38,7 +38,7 @@ class Plate(NamedTuple):
 
 
 class Text(NamedTuple):
-    """One line, by the middle of its baseline."""
+    """One line, by a point on its baseline."""
 
     x: float
     y: float
@@ -46,6 +46,8 @@ class Text(NamedTuple):
     colour: str
     size: float
     italic: bool = False
+    side: int = 0
+    """Whether the line lies left of that point (-1), around it (0) or right of it (1)."""
 
 
 class Picture(NamedTuple):

@@ -20,7 +20,7 @@ class WalkView {
 
   row(side, centre) {
     const covers = this.lattice.covers(this.current, side), sign = side === "upper" ? -1 : 1;
-    const room = Math.max(3, Math.floor(this.canvas.frame.clientWidth / CARD.pitch));
+    const room = Math.max(3, Math.floor(this.canvas.frame.clientWidth / (0.75 * CARD.pitch)));
     const first = (this.pages[side] % Math.ceil(covers.length / room)) * room;
     const shown = covers.slice(first, first + room), near = sign * (centre.height / 2 + CARD.drop);
     const stroke = sign < 0 ? COLOURS.blue : COLOURS.green;

@@ -19,7 +19,7 @@ from fca.drawing.kernels.geometry import (
 from fca.incidence import Indices
 from fca.kernels.jit import kernel, step
 
-SLANTED = 0.8  # the price of an edge that is not vertical
+SLANTED = 0.4  # the price of an edge that is not vertical
 
 
 class Layers(NamedTuple):

@@ -32,8 +32,7 @@ def additive(boxes: Boxes, edges: Indices, spacing: float) -> Points:
     starts = 3 if count <= 40 else 1
     results = []
     for members, direction in (downward, 1.0), (upward, -1.0):
-        width = members.shape[1]
-        turns = int(min(WORK / 2 / (len(edges) * (len(edges) + count)), 400 * width))
+        turns = int(min(WORK / 2 / (len(edges) * (len(edges) + count)), 400 * members.shape[1]))
         last = int(members.sum(axis=1).argmax()) if members.all(axis=1).any() else -1
         for seed in range(starts):
             figure = make_figure(np.zeros((count, 2)), boxes, edges)
@@ -42,7 +41,12 @@ def additive(boxes: Boxes, edges: Indices, spacing: float) -> Points:
             heats = cooling(turns, 10 + count, 0.5)
             price = anneal(figure, sums, chances(turns, seed), heats)
             results.append((price, -direction, seed, points_of(figure)))
-    return cleared(min(results)[3], boxes, edges, keep_shape=True)
+    points = min(results)[3]
+    width, height = np.ptp(points, axis=0)
+    points[:, 0] *= np.clip(
+        round(0.65 * height / max(width, 1)), 1, 2
+    )  # a slim one is hard to read
+    return cleared(points, boxes, edges, keep_shape=True)
 
 
 def _generators(count: int, edges: Indices) -> Floats:

@@ -16,7 +16,7 @@ from fca.drawing.layouts.figure import (
 )
 from fca.incidence import Indices
 
-WORK = 3e8
+WORK = 4e8
 """The most pairs of an edge and an edge or node to look at, for moves of a single node."""
 
 
@@ -26,17 +26,18 @@ def layered(boxes: Boxes, edges: Indices, spacing: float) -> Points:
     roomy = boxes._replace(half_width=np.maximum(boxes.half_width + 3, np.float32(spacing // 2)))
     layers = _layers(roomy, edges, spacing)
     work_per_turn = (2 * len(edges) / count + 1) * (len(edges) + count)
-    turns = int(min(WORK / 2 / work_per_turn, 40 * count * min(count, 60)))
-    starts = 3 if count <= 40 else 1
+    affordable = int(WORK / work_per_turn)
+    turns = min(affordable, count * min(25 * count, 700))
+    starts = min(affordable // turns, 3)
     # Only a search that is long enough to order the nodes afresh may melt the first order.
-    heat = 14 if turns > 250 * count or starts > 1 else 5
+    heat = 45 if turns > 150 * count or starts > 1 else 10
+    heats = np.append(cooling(turns * 5 // 6, heat, 4), cooling(turns // 6, 4, 0.01))
     results = []
     for seed in range(starts):
         trial = layers._replace(of_node=layers.of_node.copy())
         x = _barycentres(roomy.half_width, edges, trial.of_node, seed)
         figure = make_figure(np.column_stack([x, trial.y[trial.of_node]]), roomy, edges)
         move = Move(np.zeros(8, np.int32), np.zeros(8, np.float32), figure.x.copy())
-        heats = np.append(cooling(turns * 3 // 4, heat, 1.5), cooling(turns // 4, 1.5, 0.01))
         price = anneal(figure, trial, move, chances(len(heats), seed), heats)
         results.append((price, seed, points_of(figure)))
     return cleared(min(results)[2], boxes, edges)
@@ -64,7 +65,7 @@ def _layers(boxes: Boxes, edges: Indices, spacing: float) -> Layers:
     above[1:] += spare
     below[:-1] += spare
     y = np.append(0, np.cumsum(gaps)).astype(np.float32)
-    return Layers(of_node, y, above, below, float(gaps.mean()), 1.6 + len(edges) / 150)
+    return Layers(of_node, y, above, below, float(gaps.mean()), 0.9 + len(edges) / 400)
 
 
 def _barycentres(

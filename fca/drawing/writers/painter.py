@@ -65,9 +65,10 @@ def _artists(shape: Shape, families: tuple[str, ...], pixels: Transform) -> list
             style = f"round,pad=0,rounding_size={shapes.PLATE_ROUNDING}"
             look: Any = {"fc": shapes.PAPER, "ec": "none", "alpha": shapes.PLATE_OPACITY}
             return [patches.FancyBboxPatch((x, y), width, height, style, **look)]
-        case Text(x, y, text, colour, size, italic):
+        case Text(x, y, text, colour, size, italic, side):
             font = _font(text, size, italic, families)
-            return [TextArtist(x, y, text, color=colour, font=font, ha="center", parse_math=False)]
+            align = ("right", "center", "left")[side + 1]
+            return [TextArtist(x, y, text, color=colour, font=font, ha=align, parse_math=False)]
         case Picture(x, y, size, png):
             image = BboxImage(TransformedBbox(Bbox.from_bounds(x, y + size, size, -size), pixels))
             image.set_data(np.asarray(Image.open(io.BytesIO(png)).convert("RGB")))
@@ -79,7 +80,7 @@ def _artists(shape: Shape, families: tuple[str, ...], pixels: Transform) -> list
 @cache
 def _font(text: str, size: float, italic: bool, families: tuple[str, ...]) -> FontProperties:
     """The font at the size that keeps the text inside the room that the layout gave it."""
-    font = FontProperties(list(families), "italic" if italic else "normal", size=size)
+    font = FontProperties(family=list(families), style="italic" if italic else "normal", size=size)
     width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
     font.set_size(size * _POINTS * min(1, (width_of(text, size) + 4) / max(width, 1)))
     return font

@@ -68,8 +68,9 @@ def _part(part: Shape | Group) -> str:
         case Plate(x, y, width, height):
             box = {"x": x, "y": y, "width": width, "height": height, "rx": PLATE_ROUNDING}
             return _element("rect", "", **box, fill=PAPER, fill_opacity=PLATE_OPACITY)
-        case Text(x, y, text, colour, size, italic):
+        case Text(x, y, text, colour, size, italic, side):
             font = {"font_size": size, "font_style": "italic" if italic else None}
+            font["text_anchor"] = {-1: "end", 1: "start"}.get(side)
             return _element("text", escape(text, quote=False), x=x, y=y, fill=colour, **font)
         case Picture(x, y, size, png):
             box = {"x": x, "y": y, "width": size, "height": size}

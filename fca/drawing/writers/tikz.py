@@ -32,7 +32,7 @@ def write(drawing: Drawing, stream: BinaryIO) -> None:
         *_preamble("".join(_BEYOND_PDFLATEX.findall(texts))),
         r"\begin{document}",
         rf"\begin{{tikzpicture}}[x=0.75pt, y=-0.75pt, scale={unit / 0.75:.3g}, transform shape,",
-        rf"  line width={shapes.OUTLINE * 0.75:g}pt, anchor=base, inner sep=0]",
+        rf"  line width={shapes.OUTLINE * 0.75:g}pt, inner sep=0]",
         *(rf"\definecolor{{fca{colour}}}{{HTML}}{{{colour.upper()}}}" for colour in colours),
         body,
         r"\end{tikzpicture}",
@@ -44,7 +44,7 @@ def write(drawing: Drawing, stream: BinaryIO) -> None:
 def _preamble(foreign: str) -> list[str]:
     start = [r"\documentclass[border=6pt]{standalone}", r"\usepackage{tikz}"]
     if not foreign:
-        return [*start, r"\usepackage[T1]{fontenc}", r"\usepackage[scaled=0.95]{helvet}"]
+        return [*start, r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}"]
     from fca.drawing.writers.fonts import families_for
 
     main, *others = families_for(foreign)[0]
@@ -54,7 +54,7 @@ def _preamble(foreign: str) -> list[str]:
         *start,
         r"\usepackage{fontspec}",
         rf'\directlua{{luaotfload.add_fallback("names", {{{fallbacks}}})}}',
-        rf"\setsansfont{{{main}}}[Scale=0.95, RawFeature={{fallback=names}}]",
+        rf"\setsansfont{{{main}}}[Scale=0.95, Ligatures=TeXOff, RawFeature={{fallback=names}}]",
     ]
 
 
@@ -72,10 +72,11 @@ def _command(shape: Shape) -> str:
         case Plate(_, _, width, height):
             style = f"{_colours(fill=shapes.PAPER)}, opacity={shapes.PLATE_OPACITY}"
             return rf"\path[{style}, rounded corners=2pt] {at} rectangle ++({width:g},{height:g});"
-        case Text(_, _, text, colour, size, italic):
+        case Text(_, _, text, colour, size, italic, side):
             font = rf"\sffamily\fontsize{{{size * 0.75:g}}}{{{size:g}}}\selectfont"
             font += r"\itshape" * italic
-            return rf"\node[{_colours(text=colour)}, font={font}] at {at} {{{_escaped(text)}}};"
+            style = f"{_colours(text=colour)}, anchor=base{(' east', '', ' west')[side + 1]}"
+            return rf"\node[{style}, font={font}] at {at} {{{_escaped(text)}}};"
     raise AssertionError(shape)
 
 

@@ -20,7 +20,7 @@ from symbols.synthesis import MODELS, samples
 MAX_CONCEPTS = 1_000_000
 
 _TESTS_PER_CLASS = 10
-_DRAWN = ("diode", "zener-diode", "led", "capacitor", "battery", "lamp")
+_DRAWN = ("diode", "led", "and-gate", "nor-gate", "xor-gate", "motor", "voltmeter", "ac-source")
 _TILE, _CAPTION, _TILES_ACROSS = 160, 18, 10
 
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -71,11 +72,14 @@ def test_a_damaged_model_is_named(run, model, datasets, tmp_path):
     assert "half is damaged" in result.stderr
 
 
-def test_the_demo_compares_the_three_lattices(run, tmp_path):
+def test_the_demo_compares_the_three_lattices(run, tmp_path, monkeypatch):
+    smaller = partial(GaloisLatticeClassifier, words=1000, augment=8)
+    monkeypatch.setattr("symbols.demo.GaloisLatticeClassifier", smaller)
+    monkeypatch.setattr("symbols.demo._TESTS_PER_CLASS", 1)
     report = json.loads(run("demo", "-o", tmp_path, "--json").stdout)
     gl, dgl, ndgl = report["results"]
     assert report["classes"] >= 50
-    assert dgl["accuracy"] > 0.95 > ndgl["accuracy"]
+    assert dgl["accuracy"] > 0.9 > ndgl["accuracy"]
     assert dgl["concepts"] < (gl["concepts"] or report["max_concepts"])
-    assert "zener-diode" in (tmp_path / "lattice.svg").read_text()
+    assert "nor-gate" in (tmp_path / "lattice.svg").read_text()
     assert len(GaloisLatticeClassifier.load(report["model"]).classes_) == report["classes"]

@@ -23,10 +23,11 @@ MAX_SECONDS, MAX_BYTES = 10, 2e9
 BATCH = 50_000
 
 READER = """
-import resource, sys, fca
+import resource, sys, time, fca
 context = fca.Context.read(sys.argv[1])
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(peak * (1 if sys.platform == "darwin" else 1024), *context.shape, context.crosses)
+peak *= 1 if sys.platform == "darwin" else 1024
+print(round(1000 * time.process_time()), peak, *context.shape, context.crosses)
 """
 
 
@@ -72,9 +73,10 @@ def time_table(name, path):
     start = time.perf_counter()
     output = subprocess.check_output([sys.executable, "-c", READER, path])
     seconds = time.perf_counter() - start
-    peak, objects, attributes, crosses = map(int, output.split())
+    processor_ms, peak, objects, attributes, crosses = map(int, output.split())
     print(
-        f"{name:<22} {path.stat().st_size / 1e6:4.0f} MB  {seconds:5.1f} s  {peak / 1e9:4.2f} GB  "
+        f"{name:<22} {path.stat().st_size / 1e6:4.0f} MB  {seconds:5.1f} s "
+        f"({processor_ms / 1e3:.1f} s of processor time)  {peak / 1e9:4.2f} GB  "
         f"{objects:,} objects, {attributes} attributes, {crosses:,} crosses",
         flush=True,
     )

@@ -10,7 +10,7 @@ import numpy as np
 from fca.cells import MISSING_NUMBER, decimal_marks, is_mark
 from fca.errors import InputError
 from fca.files import StrPath
-from fca.formats import delimited, pairs, xlsx
+from fca.formats import delimited, pairs
 from fca.formats.grid import Gathered, gather, require_header
 from fca.formats.parsed import Parsed
 from fca.scaling.scaling import Scaling, parse_table
@@ -70,7 +70,9 @@ def _load(
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark is '.' or ',', not {decimal!r}.")
     if format == "xlsx" or path.suffix.lower() == ".xlsx":
-        grid = xlsx.read_grid(path, sheet)
+        from fca.formats.xlsx import read_grid
+
+        grid = read_grid(path, sheet)
     elif sheet is None:
         grid = delimited.read_grid(path)
     else:

@@ -75,9 +75,9 @@ def stability_bounds(concepts: Concepts, progress: Progress = silent) -> Bounds:
         kernels.bounds_from_edges(lower.starts, lower.items, supports, bounds)
         return Bounds(*bounds[:, _numbers_in(lattice, concepts)])
     bounds, context = np.empty((2, len(concepts))), concepts.context
-    columns, rows = to_bits(context.columns), to_bits(context.rows)
+    table = kernels.Table(to_bits(context.columns), context.rows.starts, context.rows.items)
     for part in pieces(len(concepts), "Bounding stability", progress):
-        kernels.bounds_from_columns(_tree(concepts), part.start, part.stop, columns, rows, bounds)
+        kernels.bounds_from_context(_tree(concepts), part.start, part.stop, table, bounds)
     return Bounds(*bounds)
 
 

@@ -84,7 +84,8 @@ def advance(search: Search, states: NDArray[np.void], words: tuple[int, ...]) ->
         frame.next -= 1
         if _try_next(memory, frame, child, state, at(search.everything, 0)):
             state.intents += 1
-            state.depth += _open(memory, frame, child, search.attributes, state.found)
+            state.depth += _open(memory, frame, child, search.attributes, state)
+            work += (search.attributes - frame.next) * width // 4
     return FINISHED
 
 
@@ -202,7 +203,7 @@ def _select_rows(
 
 
 @inline
-def _open(memory: _Memory, frame: Record, child: Record, attributes: int, found: int) -> bool:
+def _open(memory: _Memory, frame: Record, child: Record, attributes: int, state: Record) -> bool:
     """Fill the rest of `child`, unless it has no live attribute."""
     width, cells, _ = memory
     attribute = cells[frame.live + frame.next]
@@ -210,6 +211,11 @@ def _open(memory: _Memory, frame: Record, child: Record, attributes: int, found:
     _copy(at(cells, frame.reaches + attribute * width), intent, width)
     for word in range(width):
         later = cells[frame.intent + width + word] & ~_before(attribute, word)
+        if state.min_support and later:  # what none of the rows has cannot be frequent
+            present = 0
+            for place in range(child.rows + word, child.intent, width + 1):
+                present |= cells[place]
+            later &= present
         allowed[word] = intent[word] | later
     child.live = child.intent + 2 * width
     child.reaches = child.live + attributes
@@ -242,7 +248,7 @@ def _open(memory: _Memory, frame: Record, child: Record, attributes: int, found:
             cells[child.heads + link] = pair(cells[head], cells[place])
             cells[head] = link
             link += 1
-    child.next, child.seen = count, found
+    child.next, child.seen = count, state.found
     child.active = child.end = child.heads + link
     return True
 

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from fca.incidence import Indices, Offsets
 from fca.kernels.covers import maximal_columns
 from fca.kernels.families import Bits
-from fca.kernels.jit import kernel
+from fca.kernels.jit import inline, kernel
 from fca.kernels.machine import lowest_bit, popcount
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[Any]
+
+_NEGLIGIBLE = 63  # a term this many halvings below the largest is lost in a float's rounding
 
 
 class Tree(NamedTuple):
@@ -21,6 +23,14 @@ class Tree(NamedTuple):
     parents: Indices
     starts: Offsets
     gains: Indices
+
+
+class Table(NamedTuple):
+    """A context, by columns and as the lists of its rows."""
+
+    columns: Bits
+    starts: Offsets
+    items: Indices
 
 
 @kernel
@@ -67,7 +77,7 @@ def _bounds(support: int, cover_supports: Indices) -> tuple[float, float]:
         return np.inf, np.inf
     largest, total = cover_supports.max(), 0.0
     for each in cover_supports:
-        total += 1 / (1 << min(largest - each, 62))
+        total += 1 / (1 << largest - each) if largest - each < _NEGLIGIBLE else 0
     return max(support - largest - np.log2(total), 0.0), float(support - largest)
 
 
@@ -80,41 +90,69 @@ def bounds_from_edges(starts: Offsets, lower: Indices, supports: Indices, bounds
 
 
 @kernel
-def bounds_from_columns(
-    tree: Tree, start: int, stop: int, columns: Bits, rows: Bits, bounds: Floats
-) -> None:
+def bounds_from_context(tree: Tree, start: int, stop: int, table: Table, bounds: Floats) -> None:
     """Find each concept's lower covers in the context, frequent or not."""
-    extent, present = np.empty(columns.shape[1], np.int64), np.empty(rows.shape[1], np.int64)
+    columns, objects = table.columns, len(table.starts) - 1
+    extent, slots = np.empty(columns.shape[1], np.int64), np.full(len(columns), -1, np.int32)
     for concept in range(start, stop):
-        _derive(tree, concept, columns, len(rows), extent)
-        words, support = np.flatnonzero(extent), 0
-        for word in words:
-            support += popcount(extent[word])
-        # On sparse data, the rows of a small extent rule out most attributes at little cost.
-        present[:] = -1 if support * len(present) > len(columns) * len(words) // 8 else 0
-        if len(present) and not present[0]:
-            for word in words:
-                bits = extent[word]
-                while bits:
-                    present |= rows[64 * word + lowest_bit(bits)]
-                    bits &= bits - 1
-        room = 1
-        for bits in present:
-            room += popcount(bits)
-        parts, sizes = np.empty((room, len(words)), np.int64), np.empty(room, np.int32)
-        count = 0
-        for attribute in range(len(columns)):
-            if present[attribute >> 6] >> (attribute & 63) & 1:
-                size = 0
-                for place in range(len(words)):
-                    parts[count, place] = columns[attribute, words[place]] & extent[words[place]]
-                    size += popcount(parts[count, place])
-                sizes[count] = size
-                count += size < support
-        if not count and room <= len(columns):  # what is left is absent: the cover is empty
-            parts[0], sizes[0], count = 0, 0, 1
-        covers = sizes[maximal_columns(parts[:count].view(np.uint64))]
+        _derive(tree, concept, columns, objects, extent)
+        support = _count(extent)
+        if 16 * support * len(table.items) < columns.size * objects:
+            parts = _parts_from_rows(table, extent, support, slots)
+        else:
+            parts = _parts_from_columns(columns, extent)
+        sizes, largest = np.empty(len(parts), np.int32), 0
+        for part in range(len(parts)):
+            sizes[part] = _count(parts[part])
+            if sizes[part] < support:
+                largest = max(largest, sizes[part])
+        near = np.flatnonzero((sizes < support) & (sizes > largest - _NEGLIGIBLE))
+        covers = sizes[near[maximal_columns(parts[near].view(np.uint64))]]
         bounds[0, concept], bounds[1, concept] = _bounds(support, covers)
+
+
+@kernel
+def _parts_from_columns(columns: Bits, extent: Bits) -> Bits:
+    parts = np.empty_like(columns)
+    for attribute in range(len(columns)):
+        for word in range(len(extent)):
+            parts[attribute, word] = columns[attribute, word] & extent[word]
+    return parts
+
+
+@kernel
+def _parts_from_rows(table: Table, extent: Bits, support: int, slots: Indices) -> Bits:
+    """The columns that meet a small extent, over its objects alone, and one for any that do not.
+
+    `slots` is all -1 before and after.
+    """
+    members, met, count = np.empty(support, np.int64), np.empty(len(slots), np.int32), 0
+    place = 0
+    for word in range(len(extent)):
+        bits = extent[word]
+        while bits:
+            members[place] = member = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            place += 1
+            for attribute in table.items[table.starts[member] : table.starts[member + 1]]:
+                if slots[attribute] < 0:
+                    slots[attribute], met[count] = count, attribute
+                    count += 1
+    parts = np.zeros((min(count + 1, len(slots)), (support + 63) >> 6), np.int64)
+    for place, member in enumerate(members):
+        for attribute in table.items[table.starts[member] : table.starts[member + 1]]:
+            parts[slots[attribute], place >> 6] |= 1 << (place & 63)
+    for attribute in met[:count]:
+        slots[attribute] = -1
+    return parts
+
+
+@inline
+def _count(bits: Bits) -> int:
+    count = 0
+    for word in range(len(bits)):
+        count += popcount(bits[word])
+    return count
 
 
 @kernel
@@ -142,7 +180,7 @@ def require_absent(
                 meet = min(meet, meets[lower[edge]])
             meets[concept] = meet
             lost = supports[concept] - supports[meet]
-            if held[meet] == held[concept] and lost < 63:
+            if held[meet] == held[concept] and lost < _NEGLIGIBLE:
                 odds[concept] -= odds[meet] / (1 << lost)
     for holder in holders:
         held[holder] += 1

@@ -13,7 +13,7 @@ from fca.incidence import Indices
 Rectangles = NDArray[np.float64]
 """Rows of left, top, right, bottom."""
 
-_APART = np.array([-7, -3, 7, 3])
+_APART = np.array([-16, -3, 16, 3])
 """A label this near to another node, or to its labels, could be read as that node's."""
 
 

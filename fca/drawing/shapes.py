@@ -61,7 +61,7 @@ class Picture(NamedTuple):
 
 Shape = Line | Disc | Plate | Text | Picture
 
-OUTLINE, PLATE_OPACITY, PLATE_ROUNDING = 1.2, 0.85, 3
+OUTLINE, PLATE_OPACITY, PLATE_ROUNDING = 1.2, 0.72, 3
 
 
 class Group(NamedTuple):

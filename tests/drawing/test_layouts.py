@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import fca
 from fca.drawing import draw
-from fca.drawing.kernels.geometry import crossings
 from fca.drawing.layouts.figure import Boxes, cleared, make_figure
 from fca.drawing.marks import boxes_of
 from fca.drawing.shapes import Plate
+from fca.kernels.layout_geometry import crossings
 
 NEEDS_DOT = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 

@@ -6,8 +6,6 @@ dual, with the irreducibles below a node, is tried too. (Ganter and Wille, Forma
 
 import numpy as np
 
-from fca.drawing.kernels.geometry import Floats
-from fca.drawing.kernels.vectors import Sums, anneal
 from fca.drawing.layouts.figure import (
     Boxes,
     Points,
@@ -18,8 +16,10 @@ from fca.drawing.layouts.figure import (
     points_of,
 )
 from fca.incidence import Indices
+from fca.kernels.layout_geometry import Floats
+from fca.kernels.layout_vectors import Sums, anneal
 
-WORK = 2e8
+WORK = 6e8
 """The most pairs of an edge and an edge or node to look at."""
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fca.drawing.kernels.geometry import Figure, Floats, nudge
 from fca.engine.tree import random_keys
 from fca.incidence import Indices, offsets
+from fca.kernels.layout_geometry import Figure, Floats, nudge
 
 Points = NDArray[np.float64]
 """One row of x and y for each node, in pixels. `y` grows downward."""
@@ -54,13 +54,20 @@ def cleared(points: Points, boxes: Boxes, edges: Indices, *, keep_shape: bool = 
             stretched = np.rint(points * stretch)
             if not nudge(make_figure(stretched, boxes, edges), np.zeros((0, 2), np.float32)):
                 return stretched
-    across = np.outer([2, 4, 6, 9, 12, 16, 20, 25, 30, 36, 44, 52, 70, 100], [1, -1]).ravel()
-    shifts = np.column_stack([across, np.zeros(len(across))]).astype(np.float32)
+    sizes = [2, 4, 6, 9, 12, 16, 20, 25, 30, 36, 44, 52, 70, 100]
+    # Layers stay level; a shape that has to give way at all may do so in any direction.
+    directions = [(1, 0), (-1, 0), (0, 1), (0, -1)] if keep_shape else [(1, 0), (-1, 0)]
+    shifts = np.multiply.outer(sizes, directions).reshape(-1, 2).astype(np.float32)
     for seed in count():
         figure = make_figure(np.rint(points), boxes, edges)
-        if any(not nudge(figure, shifts) for _ in range(2)):
+        faults = nudge(figure, shifts)
+        while faults and (fewer := nudge(figure, shifts)) < faults:
+            faults = fewer
+            if faults > len(points) / 8:
+                break
+        if not faults:
             break
-        points = points_of(figure) * 1.15
+        points = points_of(figure) * (1.15 + min(faults / len(points), 0.5))
         if seed >= 3:
             points[:, 0] += seed * (chances(len(points), seed)[:, 0] - 0.5)
     return points_of(figure)

@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fca.drawing.kernels.geometry import Floats
-from fca.drawing.kernels.layers import Layers, Move, anneal
 from fca.drawing.layouts.figure import (
     Boxes,
     Points,
@@ -15,36 +13,46 @@ from fca.drawing.layouts.figure import (
     points_of,
 )
 from fca.incidence import Indices
+from fca.kernels.layout_geometry import Floats
+from fca.kernels.layout_layers import Layers, Move, anneal
 
 WORK = 4e8
 """The most pairs of an edge and an edge or node to look at, for moves of a single node."""
+SPARE_LAYER = 15
+"""The price of a layer that the order does not need, in tenths of a crossing."""
 
 
 def layered(boxes: Boxes, edges: Indices, spacing: float) -> Points:
     """Lay out nodes whose centres are at least `spacing` apart. Edges are sorted by upper end."""
     count = len(boxes.radius)
     roomy = boxes._replace(half_width=np.maximum(boxes.half_width + 3, np.float32(spacing // 2)))
-    layers = _layers(roomy, edges, spacing)
     work_per_turn = (2 * len(edges) / count + 1) * (len(edges) + count)
     affordable = int(WORK / work_per_turn)
     turns = min(affordable, count * min(25 * count, 700))
-    starts = min(affordable // turns, 3)
+    spares = (2, 0, 1, 0)[: min(affordable // turns, 4 if count <= 20 else 3)]
     # Only a search that is long enough to order the nodes afresh may melt the first order.
-    heat = 45 if turns > 150 * count or starts > 1 else 10
+    heat = 45 if turns > 150 * count or len(spares) > 1 else 10
     heats = np.append(cooling(turns * 5 // 6, heat, 4), cooling(turns // 6, 4, 0.01))
     results = []
-    for seed in range(starts):
-        trial = layers._replace(of_node=layers.of_node.copy())
+    for seed, spare in enumerate(spares):
+        trial = _layers(roomy, edges, spacing, spare)
         x = _barycentres(roomy.half_width, edges, trial.of_node, seed)
         figure = make_figure(np.column_stack([x, trial.y[trial.of_node]]), roomy, edges)
         move = Move(np.zeros(8, np.int32), np.zeros(8, np.float32), figure.x.copy())
         price = anneal(figure, trial, move, chances(len(heats), seed), heats)
-        results.append((price, seed, points_of(figure)))
-    return cleared(min(results)[2], boxes, edges)
+        # Level layers are easier to read, so each spare one must earn its place.
+        results.append((price + spare * SPARE_LAYER, seed, points_of(figure)))
+    points = min(results)[2]
+    width, height = np.ptp(points, axis=0)
+    points[:, 1] *= np.clip(0.7 * width / height, 1, 1.3)  # flat edges are hard to follow
+    return cleared(points, boxes, edges)
 
 
-def _layers(boxes: Boxes, edges: Indices, spacing: float) -> Layers:
-    """Put each node halfway between the highest and the lowest layer that it could take."""
+def _layers(boxes: Boxes, edges: Indices, spacing: float, spare: int) -> Layers:
+    """Put each node halfway between the highest and the lowest layer that it could take.
+
+    `spare` empty layers follow the widest one, for its nodes to step out of each other's way.
+    """
     count, pairs = len(boxes.radius), edges.tolist()
     depth, height = [0] * count, [0] * count
     for upper, lower in pairs:
@@ -58,12 +66,15 @@ def _layers(boxes: Boxes, edges: Indices, spacing: float) -> Layers:
     above, below = np.zeros((2, last + 1), np.float32)
     np.maximum.at(above, of_node, boxes.above)
     np.maximum.at(below, of_node, boxes.below)
-    width = np.bincount(of_node, 2 * boxes.half_width).max()
-    gap = float(max(1.2 * spacing, 0.62 * width / max(last, 2)))
+    widths = np.bincount(of_node, 2 * boxes.half_width)
+    widest = int(widths.argmax())
+    above, below = (np.insert(room, widest, [room[widest]] * spare) for room in (above, below))
+    of_node[of_node > widest] += spare
+    gap = float(max(1.2 * spacing, 0.62 * widths[widest] / max(last + spare, 2)))
     gaps = np.rint(np.maximum(gap, below[:-1] + above[1:] + 14))
-    spare = (gaps - below[:-1] - above[1:] - 14) / 2
-    above[1:] += spare
-    below[:-1] += spare
+    slack = (gaps - below[:-1] - above[1:] - 14) / 2
+    above[1:] += slack
+    below[:-1] += slack
     y = np.append(0, np.cumsum(gaps)).astype(np.float32)
     return Layers(of_node, y, above, below, float(gaps.mean()), 0.9 + len(edges) / 400)
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fca.drawing.kernels.geometry import (
+from fca.incidence import Indices
+from fca.kernels.jit import kernel, step
+from fca.kernels.layout_geometry import (
     CROSSED,
     Figure,
     Floats,
@@ -16,10 +18,8 @@ from fca.drawing.kernels.geometry import (
     node_nuisance,
     put,
 )
-from fca.incidence import Indices
-from fca.kernels.jit import kernel, step
 
-SLANTED = 0.4  # the price of an edge that is not vertical
+ASKEW = 0.4  # the price of an edge that is almost vertical, but not quite
 
 
 class Layers(NamedTuple):
@@ -43,7 +43,9 @@ class Move(NamedTuple):
 def _length_price(figure: Figure, layers: Layers, edge: int) -> float:
     dx = figure.lines[2, edge] - figure.lines[0, edge]
     dy = figure.lines[3, edge] - figure.lines[1, edge]
-    return layers.pull * (dx * dx + 0.5 * dy * dy) / layers.gap**2 + SLANTED * (dx != 0)
+    return layers.pull * (dx * dx + 0.5 * dy * dy) / layers.gap**2 + ASKEW * (
+        0 < abs(dx) < 0.2 * dy
+    )
 
 
 @step
@@ -137,7 +139,10 @@ def _push(figure: Figure, layers: Layers, move: Move, count: int) -> int:
 
 @kernel
 def anneal(figure: Figure, layers: Layers, move: Move, chances: Floats, heats: Floats) -> float:
-    """Try one move for each of `heats`, with four random `chances`. Returns the final price."""
+    """Try one move for each of `heats`, with four random `chances`.
+
+    Returns the final price without that of the lengths, so that other layers can be compared.
+    """
     for turn in range(len(heats)):
         first = int(chances[turn, 0] * len(figure.x))
         move.nodes[0], old_layer = first, layers.of_node[first]
@@ -160,5 +165,4 @@ def anneal(figure: Figure, layers: Layers, move: Move, chances: Floats, heats: F
     total = 0.0
     for edge in range(len(figure.edges)):
         total += CROSSED / 2 * crossings(figure.lines, edge) + edge_nuisance(figure, edge)
-        total += _length_price(figure, layers, edge)
     return total

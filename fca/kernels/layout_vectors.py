@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fca.drawing.kernels.geometry import (
+from fca.kernels.jit import kernel, step
+from fca.kernels.layout_geometry import (
     CROSSED,
     Figure,
     Floats,
@@ -13,7 +14,6 @@ from fca.drawing.kernels.geometry import (
     overlaps,
     put,
 )
-from fca.kernels.jit import kernel, step
 
 OVERLAPPING = 60
 HIGHEST = 4  # the longest drop of a vector, in grid units

@@ -12,6 +12,7 @@ Floats = NDArray[np.float32]
 
 # The least and the comfortable distance from a node's rim to another node's edge.
 CLEARANCE, COMFORT = np.float32(1.5), np.float32(7)
+LEAST_DROP = 10
 # Prices, in tenths of a crossing, of an edge through a node, close to it, and under its labels.
 PIERCED, GRAZED, COVERED, CROSSED = 60, 12, 4, 10
 
@@ -122,6 +123,8 @@ def _faults(figure: Figure, node: int) -> int:
         count = np.int32(count + _passes(figure, edge, node, CLEARANCE))
     for place in range(figure.starts[node], figure.starts[node + 1]):
         own = figure.incident[place]
+        if figure.lines[3, own] - figure.lines[1, own] < LEAST_DROP:
+            return 1 << 30
         for other in range(len(figure.x)):
             count = np.int32(count + _passes(figure, own, other, CLEARANCE))
     return int(count)

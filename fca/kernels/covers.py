@@ -13,6 +13,10 @@ from fca.kernels.tables import high, low, pair
 
 @inline
 def is_subset(inner: Pointer, outer: Pointer, width: int) -> bool:
+    if 1 < width <= 4:  # testing all words of a short column costs less than a wrong guess
+        last = width - 1
+        outside = inner[0] & ~outer[0] | inner[1] & ~outer[1]
+        return not outside | inner[last - 1] & ~outer[last - 1] | inner[last] & ~outer[last]
     for word in range(width):  # noqa: SIM110 - numba compiles no generators
         if inner[word] & ~outer[word]:
             return False

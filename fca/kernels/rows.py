@@ -24,7 +24,7 @@ from fca.kernels.tables import (
 )
 
 # Reading one cross from a list costs about as much as this many words of bit columns.
-WORDS_PER_CROSS = 4
+WORDS_PER_CROSS = 12
 
 
 class Lists(NamedTuple):
@@ -120,7 +120,14 @@ def _place_table(
 ) -> bool:
     """Lay the child's table out in the form that its own children will read faster, if it fits."""
     count, width = child.count, (support + 63) >> 6
-    crosses_per_child = crosses / support * crosses / max(count, 1)
+    # The open columns make the children, but all columns take part in covers: weigh both alike.
+    typical_support = crosses / max(count, 1)
+    if child.open:
+        open_crosses = 0
+        for place in range(child.open):
+            open_crosses += high(work.picks[place])
+        typical_support = (typical_support * open_crosses / child.open) ** 0.5
+    crosses_per_child = typical_support * crosses / support
     child.lists_end = parent.lists_end
     if count * width <= WORDS_PER_CROSS * crosses_per_child:
         place_columns(child, parent.cells_end, count + child.open + 1, width)

@@ -12,11 +12,13 @@ from cli.demo import demo
 from cli.explore import explore
 from cli.info import info
 from cli.lattice import lattice
+from cli.ocrf import ocrf
 from cli.query import aoc, arrows, query
 from cli.rules import check, generators, implications, rules
 from cli.scale import scale
 from cli.structure import add, appose, reduce, subcontext, transpose
 from cli.symbols import symbols
+from cli.texture import texture
 from fca.errors import FcaError
 
 
@@ -62,4 +64,6 @@ for command in (info, lattice, concepts, demo, symbols, convert, scale):
 for command in (query, reduce, subcontext, transpose, appose, add, arrows, aoc):
     main.add_command(command)
 for command in (implications, rules, generators, check, explore):
+    main.add_command(command)
+for command in (ocrf, texture):
     main.add_command(command)

@@ -51,6 +51,13 @@ def table_options(command: Command) -> Command:
     return gathered
 
 
+def cell_options(command: Command) -> Command:
+    """Add only the options of `read_table`, for a table that is not scaled."""
+    for name in ("decimal", "header", "sheet"):
+        _TABLE_OPTIONS[name](command)
+    return command
+
+
 def reading_options(command: Command) -> Command:
     """Like `table_options`, with `--format`: read with `Context.read(path, **reading)`."""
     return click.option(

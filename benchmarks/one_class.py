@@ -1,0 +1,89 @@
+"""Measure the One-Class Random Forest: its accuracy against rivals, and its speed.
+
+    python benchmarks/one_class.py FOLDER [--part uci|tuning|speed] [--methods forest,gauss,...]
+
+FOLDER is the folder of public test data, with tables/uci and tables/tuning. Tune on the latter
+only. Speed is measured on one thread, in turns with scikit-learn's IsolationForest.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+from sklearn.ensemble import IsolationForest
+from threadpoolctl import threadpool_limits
+
+from symbols.ocrf import OneClassRandomForest
+from symbols.ocrf.rivals import METHODS
+from symbols.ocrf.study import compare, problems
+
+UCI = (
+    *("iris", "sonar", "ionosphere", "glass", "diabetes", "breast_w", "musk1", "pendigits"),
+    *("optdigits", "mfeat_fac", "mfeat_kar", "mfeat_zer", "mfeat_mor"),
+)
+RIVALS = ("svm", "gauss", "parzen", "mixture")
+
+
+def load_problems(folder, part):
+    tables = folder / "tables" / part
+    paths = [tables / f"{name}.csv" for name in UCI] if part == "uci" else tables.glob("*.csv")
+    return [problem for path in sorted(paths) for problem in problems(path)]
+
+
+def report(study):
+    print(f"{len(study.problems)} problems: MCC, AUC, rejected; then with tables weighed equally")
+    by_table = study.means(by_table=True)
+    for method, means in study.means().items():
+        print(f"{method:10}", *(f"{v:.4f}" for v in (*means.values(), *by_table[method].values())))
+    for forest in ("forest", "published"):
+        if {forest, *RIVALS} <= set(study.methods):
+            for measure in ("mcc", "auc"):
+                ranking = study.ranking([forest, *RIVALS], measure)
+                ranks = ", ".join(f"{method} {rank:.2f}" for method, rank in ranking.ranks.items())
+                print(
+                    f"Ranks by {measure}: {ranks}; Friedman p {ranking.friedman_p:.1g}, "
+                    f"critical difference {ranking.critical_difference:.2f}"
+                )
+
+
+def seconds(detector, table):
+    start = time.perf_counter()
+    detector.fit(table)
+    fitted = time.perf_counter()
+    detector.score_samples(table)
+    return fitted - start, time.perf_counter() - fitted
+
+
+def speed():
+    """IsolationForest's default sets no threshold from the data, and so is its fastest fit."""
+    random = np.random.default_rng(0)
+    print("rows, columns: ms to fit and to score, for the forest and for IsolationForest")
+    for rows in (1000, 100_000):
+        for columns in (10, 30, 100):
+            table = random.normal(size=(rows, columns)) @ random.normal(size=(columns, columns))
+            detectors = OneClassRandomForest(), IsolationForest()
+            runs = [[seconds(d, table) for d in detectors] for _ in range(7 if rows < 1e4 else 3)]
+            ours, theirs = 1000 * np.min(runs, axis=0)
+            print(
+                f"{rows:7,} {columns:3}:",
+                *(f"{a:6.1f} {b:6.1f} ({b / a:.1f}x)" for a, b in zip(ours, theirs, strict=True)),
+            )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--part", choices=["uci", "tuning", "speed"], action="append")
+    parser.add_argument("--methods", default=",".join(METHODS))
+    options = parser.parse_args()
+    with threadpool_limits(1):
+        for part in options.part or ["uci", "speed"]:
+            if part == "speed":
+                speed()
+            else:
+                report(compare(load_problems(options.folder, part), options.methods.split(",")))
+
+
+if __name__ == "__main__":
+    main()

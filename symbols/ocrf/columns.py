@@ -1,0 +1,115 @@
+"""From a table's named columns to the numbers that a detector takes."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Literal
+
+import numpy as np
+
+from fca.cells import MISSING, MISSING_NUMBER, as_crosses, category
+from fca.errors import InputError, LimitError
+from fca.formats.arrays import as_table
+from fca.formats.tables import read_table
+from fca.formats.text import shown
+from fca.scaling.choice import choose_scale, name_column
+from fca.table import Column, Table
+from symbols.ocrf.domain import Numbers
+
+MAX_CATEGORIES = 200
+
+
+@dataclass(frozen=True)
+class Feature:
+    """How one column becomes numbers."""
+
+    name: str
+    kind: Literal["number", "yes/no", "category"]
+    usual: float = 0
+    """What stands in for a missing number or answer."""
+    categories: Sequence[str] = ()
+
+    @property
+    def width(self) -> int:
+        """A category has one indicator per value, and one for values never seen."""
+        return len(self.categories) + 1
+
+    def encode(self, column: Column, fill_missing: bool) -> Numbers:
+        if self.kind == "category":
+            places = {value: place for place, value in enumerate(self.categories)}
+            codes = [places.get(_category(value), -1) for value in column.levels.values]
+            return np.eye(self.width)[np.array(codes)[column.levels.codes]]
+        numbers = column.numbers() if self.kind == "number" else _answers(column)
+        if (missing := np.isnan(numbers)).any() and not fill_missing:
+            raise column.source.error(
+                int(missing.argmax()),
+                f"column {shown(column.name)} has no value; fill it in, or give --fill-missing "
+                "to use the column's median",
+            )
+        if (infinite := np.isinf(numbers)).any():
+            raise column.error(int(infinite.argmax()), "is not a finite number; correct it")
+        return np.where(missing, self.usual, numbers)[:, None]
+
+
+def open_table(table: Any) -> Table:
+    """A path, a DataFrame, a dict of columns or a `Table`, as a `Table`."""
+    return read_table(table) if isinstance(table, str | PathLike) else as_table(table)
+
+
+def find_column(table: Table, name: str) -> Column:
+    """The column of that name, or else the only one that differs from it in letter case."""
+    alike = [column for column in table.columns if _folded(column.name) == _folded(name)]
+    return alike[0] if len(alike) == 1 else table[name]
+
+
+def choose_features(table: Table, left_out: Collection[str] = ()) -> list[Feature]:
+    """A feature for each column but those `left_out`, and those that name or describe rows."""
+    skipped = [*(find_column(table, name) for name in left_out), name_column(table, None)]
+    columns = [table[column.name] for column in table.columns if column not in skipped]
+    features = [feature for column in columns if (feature := _choose(column))]
+    if not features:
+        raise InputError(f"{table.source.name} has no column of numbers or categories to learn.")
+    return features
+
+
+def encode(table: Table, features: Sequence[Feature], fill_missing: bool) -> Numbers:
+    return np.hstack([f.encode(find_column(table, f.name), fill_missing) for f in features])
+
+
+def _choose(column: Column) -> Feature | None:
+    if column.is_numeric:
+        return Feature(column.name, "number", float(np.nanmedian(column.numbers())))
+    if {value.lower() for value in column.levels.values} <= MISSING_NUMBER:
+        return None
+    kind = choose_scale(column).kind
+    if kind == "cross":
+        return Feature(column.name, "yes/no", float(np.nanmedian(_answers(column))))
+    categories = sorted(set(map(_category, column.levels.values)))
+    if kind == "ignored" or len(categories) > max(len(column) // 2, 2):
+        return None
+    if len(categories) > MAX_CATEGORIES:
+        raise LimitError(
+            f"{column.source.name}: column {shown(column.name)} has {len(categories):,} different "
+            f"texts, over the limit of {MAX_CATEGORIES}; leave it out with --id."
+        )
+    return Feature(column.name, "category", categories=categories)
+
+
+def _answers(column: Column) -> Numbers:
+    """1 for yes and 0 for no. An empty cell is a no, as in a table of crosses."""
+    values, codes = column.levels
+    answers = np.full(len(values), np.nan)
+    for level, value in enumerate(values):
+        if crosses := as_crosses([value]):
+            answers[level] = crosses[0]
+        elif value.lower() not in MISSING_NUMBER:
+            raise column.level_error(level, "is neither yes nor no; correct it")
+    return answers[codes]
+
+
+def _category(text: str) -> str:
+    return "" if text.lower() in MISSING else _folded(text)
+
+
+def _folded(text: str) -> str:
+    return category(text).casefold()

@@ -69,12 +69,13 @@ def explore(
             require_other_file(source, output)
     if exploration.answers:
         tell(f"Resuming {path} after answer {len(exploration.answers)}.")
+    complete = False
     try:
         while (question := exploration.question) and _take_answer(exploration, question):
             exploration.save(path)
+        complete = question is None
     except (EOFError, KeyboardInterrupt):
         tell("")
-    complete = exploration.question is None
     tell("The exploration is complete." if complete else f"Saved in {path}; run again to resume.")
     if output:
         exploration.context.write(output)

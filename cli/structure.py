@@ -11,6 +11,7 @@ from cli.common import json_option, print_facts, print_json, progress_bar
 from cli.listing import chosen
 from cli.reading import reading_options, require_other_file
 from cli.search import is_stored_lattice, jobs_option, max_concepts_option, read_context
+from fca.formats import SUFFIXES
 
 if TYPE_CHECKING:
     from fca import Context
@@ -149,7 +150,8 @@ def appose(left: Path, right: Path, output: Path, reading: dict[str, Any], as_js
     """
     for file in (left, right):
         require_other_file(file, output)
-    both = read_context(left, reading).appose(read_context(right, reading))
+    for_left, for_right = _options_for((left, right), reading)
+    both = read_context(left, for_left).appose(read_context(right, for_right))
     print_facts(_written(both, output), as_json)
 
 
@@ -179,12 +181,15 @@ def add(
       fca add animals.lattice newcomers.csv -o more.lattice
     """
     from fca import Lattice
+    from fca.structure import subposition
 
     for source in (file, new):
         require_other_file(source, output)
     stored = Lattice.open(file) if is_stored_lattice(file) else None
-    context = read_context(file, reading) if stored is None else stored.context
-    larger = context.add_objects(read_context(new, reading))
+    for_file, for_new = _options_for((file, new), reading)
+    context = read_context(file, for_file) if stored is None else stored.context
+    baskets = (for_new.get("format") or SUFFIXES.get(new.suffix.lower())) == "fimi"
+    larger = subposition(context, read_context(new, for_new), partial=baskets)
     if not is_stored_lattice(output):
         print_facts(_written(larger, output), as_json)
         return
@@ -194,6 +199,12 @@ def add(
     built.save(output)
     facts = {"concepts": len(built), "edges": built.edge_count, "output": str(output)}
     print_facts(_written(larger, None) | facts, as_json)
+
+
+def _options_for(files: tuple[Path, Path], reading: dict[str, Any]) -> list[dict[str, Any]]:
+    """The reading options are meant for tables, and for files whose suffix says nothing."""
+    formats = [SUFFIXES.get(file.suffix.lower()) for file in files]
+    return [reading if each in ("csv", "tsv", "xlsx", None) else {} for each in formats]
 
 
 def _written(context: Context, output: Path | None) -> dict[str, Any]:

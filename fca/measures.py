@@ -171,6 +171,8 @@ def _sums(
     concepts: Concepts, weights: Numbers, progress: Progress = silent, *, over_objects: bool
 ) -> Numbers:
     """Add up the weights of each concept's objects, or of its attributes."""
+    if over_objects and len(weights) and (weights == weights[0]).all():  # as nominal scales give
+        return weights[0] * concepts.supports.astype(weights.dtype)
     tree, sums = _tree(concepts), np.zeros(len(concepts), weights.dtype)
     if over_objects == concepts._transposed:
         kernels.sum_members(tree, weights, sums)

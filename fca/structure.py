@@ -55,13 +55,22 @@ def apposition(left: Context, right: Context) -> Context:
     return Context(families.side_by_side(left.rows, rows, left.shape[1]), left.objects, attributes)
 
 
-def subposition(upper: Context, lower: Context) -> Context:
-    """New objects may leave out attributes that none of them has, as a list of baskets does."""
+def subposition(upper: Context, lower: Context, *, partial: bool = False) -> Context:
+    """Put the objects of `lower` below those of `upper`, matching attributes by name.
+
+    `partial` says that the attributes which `lower` leaves out are ones that its objects lack, as
+    in a list of baskets. That is not so of a table that was scaled by itself.
+    """
     places = np.arange(upper.shape[1])
     if lower.attributes != upper.attributes:
         places = np.array([upper.attribute_names.position(name) for name in lower.attributes], int)
         if len(set(lower.attributes)) < len(places):
             raise InputError("The new objects' table repeats an attribute's name; rename one.")
+        if not partial and (absent := set(upper.attributes) - set(lower.attributes)):
+            raise InputError(
+                f"The new objects' table has no attribute {min(absent)!r}; add that column, or "
+                "scale both tables with the same --scales."
+            )
     rows = Incidence(lower.rows.starts, places[lower.rows.items], upper.shape[1])
     objects = _joined(upper.object_names, lower.object_names)
     return Context(families.stack([upper.rows, rows], rows.width), objects, upper.attributes)

@@ -139,8 +139,8 @@ def _parts_from_rows(table: Table, extent: Bits, support: int, slots: Indices) -
                     slots[attribute], met[count] = count, attribute
                     count += 1
     parts = np.zeros((min(count + 1, len(slots)), (support + 63) >> 6), np.int64)
-    for place, member in enumerate(members):
-        for attribute in table.items[table.starts[member] : table.starts[member + 1]]:
+    for place, row in enumerate(members):
+        for attribute in table.items[table.starts[row] : table.starts[row + 1]]:
             parts[slots[attribute], place >> 6] |= 1 << (place & 63)
     for attribute in met[:count]:
         slots[attribute] = -1

@@ -107,7 +107,8 @@ def test_numberings_are_continued():
     [
         (Context.appose, "1:c 3:c", "Only one of the contexts has the object '2'"),
         (Context.appose, "1:b 2:c", "attribute named 'b'"),
-        (Context.add_objects, "2:a", "object named '2'"),
+        (Context.add_objects, "2:ab", "object named '2'"),
+        (Context.add_objects, "3:a", "no attribute 'b'"),
         (Context.add_objects, "3:z", "no attribute named 'z'"),
     ],
 )

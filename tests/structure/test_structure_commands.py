@@ -61,7 +61,7 @@ def test_parts_and_joins(run, saved, tmp_path):
         (["subcontext", "-g", "1,3", "-a", "b"], "1:b 3:b"),
         (["transpose"], "a:12 b:13 c:23"),
         (["appose", saved("3:d 2: 1:", "right.cxt")], "1:ab 2:ac 3:bcd"),
-        (["add", saved("4:c", "new.cxt")], "1:ab 2:ac 3:bc 4:c"),
+        (["add", saved("4:c 5:ab", "new.cxt")], "1:ab 2:ac 3:bc 4:c 5:ab"),
     ]:
         assert run(arguments[0], file, *arguments[1:], "-o", output).exit_code == 0
         assert Context.read(output) == spelled(expected)
@@ -69,9 +69,28 @@ def test_parts_and_joins(run, saved, tmp_path):
 
 def test_adding_to_a_stored_iceberg(run, saved, tmp_path):
     spelled("1:ab 2:ac 3:bc").lattice(2).save(tmp_path / "old.lattice")
-    run("add", tmp_path / "old.lattice", saved("4:ab"), "-o", tmp_path / "new.lattice")
+    run("add", tmp_path / "old.lattice", saved("4:ab 5:c"), "-o", tmp_path / "new.lattice")
     intents = {"".join(each.intent) for each in Lattice.open(tmp_path / "new.lattice")}
     assert intents == {"", "a", "b", "c", "ab"}
+
+
+def test_new_baskets_need_not_name_every_item(run, tmp_path):
+    (tmp_path / "old.dat").write_text("1 2\n2 3\n")
+    (tmp_path / "new.dat").write_text("3\n")
+    run("add", tmp_path / "old.dat", tmp_path / "new.dat", "-o", tmp_path / "all.cxt")
+    assert Context.read(tmp_path / "all.cxt") == spelled("1:12 2:23 3:3")
+
+
+def test_new_rows_of_a_table_are_scaled_like_the_old(run, datasets, tmp_path):
+    whole, old, new = datasets / "tables/trails.csv", tmp_path / "old.cxt", tmp_path / "new.csv"
+    lines, scales = whole.read_text().splitlines(keepends=True), tmp_path / "scales.toml"
+    new.write_text("".join(lines[:1] + lines[-2:]))
+    run("scale", whole, "-o", scales)
+    context = Context.read(whole, scales=scales)
+    context.subcontext(context.objects[:-2]).write(old)
+    assert run("add", old, new, "-o", tmp_path / "all.cxt").exit_code == 1
+    run("add", old, new, "--scales", scales, "-o", tmp_path / "all.cxt")
+    assert Context.read(tmp_path / "all.cxt") == context
 
 
 def test_arrows_and_aoc(run, saved):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fca.incidence import Incidence
+from fca.kernels.covers import SCRATCH_PER_COLUMN
 from fca.kernels.search import CONCEPT, FINISHED, NEEDS_ROOM, Output, Problem, search
 from fca.kernels.tables import STATE, TABLE, Workspace
 
@@ -131,8 +132,9 @@ def _workspace(rows: Incidence) -> Workspace:
     lists[:objects] = np.arange(objects)
     fields = ["child", "stop", "column_starts", "cells_end", "lists_end"]
     tables[fields][0] = attributes, attributes + 1, 1, attributes + 2, objects
-    scratch = (np.zeros(attributes + 1, kind) for kind in (np.int32, np.int64, np.int64))
-    return Workspace(tables, cells, lists, *scratch)  # type: ignore[arg-type]
+    tallies, members = np.zeros(attributes + 1, np.int32), np.empty(attributes + 1, np.int64)
+    picks = np.empty(SCRATCH_PER_COLUMN * (attributes + 1), np.int64)
+    return Workspace(tables, cells, lists, tallies, picks, members)
 
 
 def _doubled(array: NDArray[Any]) -> NDArray[Any]:

@@ -7,8 +7,11 @@ import numpy as np
 
 from fca.incidence import Indices, Words
 from fca.kernels.jit import inline, kernel
-from fca.kernels.machine import Pointer, at, popcount
-from fca.kernels.tables import high, low, pair
+from fca.kernels.machine import Pointer, at, compare_words, lowest_bit, popcount, shift_right
+from fca.kernels.tables import high, low, pair, sort_falling
+
+PROBED_WORDS = 8
+SCRATCH_PER_COLUMN = PROBED_WORDS + 1  # with one more column's worth, this covers the last vector
 
 
 @inline
@@ -24,32 +27,64 @@ def is_subset(inner: Pointer, outer: Pointer, width: int) -> bool:
 
 
 @inline
-def find_covers(bits: Pointer, width: int, ranks: Pointer, count: int, members: Pointer) -> int:
+def find_covers(bits: Pointer, width: int, count: int, scratch: Pointer, members: Pointer) -> int:
     """List the maximal columns in `members`, as pairs of cover number and column; count them.
 
-    `ranks` pairs each column's support with its position, and is used up. The column of largest
-    support is maximal, so it is a cover's extent. Equal columns are that cover's other new
-    attributes; smaller ones inside it are struck out; and the rest go round again.
+    Each column that is left strikes out those inside it. If none that is left is larger, it is a
+    cover's extent, and the columns equal to it are that cover's other new attributes. (A larger
+    column that is gone would have struck it out, or was struck out by one that did.)
     """
-    best = 0
-    for place in range(count):
-        best = max(best, ranks[place])
+    chunks, probed = (count + 63) >> 6, min(width, PROBED_WORDS)
+    left, probes = scratch, at(scratch, chunks)
+    for chunk in range(chunks):
+        left[chunk] = shift_right(-1, max(64 * chunk + 64 - count, 0))
+    # The first words of the columns, side by side, so that one comparison takes many columns.
+    for word in range(probed):
+        for column in range(count):
+            probes[word * count + column] = bits[column * width + word]
+
     cover = found = 0
-    while count:
-        extent, support = at(bits, low(best) * width), high(best)
-        best = left = 0
-        # Writing always and advancing sometimes avoids branches that cannot be predicted.
-        for place in range(count):
-            rank = ranks[place]
-            inside = is_subset(at(bits, low(rank) * width), extent, width)
-            members[found] = pair(cover, low(rank))
-            found += inside & (high(rank) == support)
-            ranks[left] = rank
-            left += not inside
-            best = max(best, rank & (inside - 1))
-        count = left
-        cover += 1
+    for first in range(chunks):
+        while left[first]:
+            column = 64 * first + lowest_bit(left[first])
+            left[first] &= left[first] - 1
+            members[found] = pair(cover, column)
+            end, larger = found + 1, 0
+            for chunk in range(first, chunks):
+                start, inside, around = 64 * chunk, left[chunk], left[chunk]
+                for word in range(probed):
+                    row = at(probes, word * count)
+                    masks = compare_words(at(row, start), min(count - start, 64), row[column])
+                    inside, around = inside & masks[0], around & masks[1]
+                if width > probed:
+                    own, rivals = at(bits, column * width), at(bits, start * width)
+                    inside, around = _confirm(own, rivals, width, inside, around)
+                left[chunk] &= ~inside
+                larger |= around & ~inside
+                equal = inside & around
+                while equal:
+                    members[end] = pair(cover, start + lowest_bit(equal))
+                    end += 1
+                    equal &= equal - 1
+            found = found if larger else end
+            cover += not larger
     return found
+
+
+@inline
+def _confirm(
+    own: Pointer, rivals: Pointer, width: int, inside: int, around: int
+) -> tuple[int, int]:
+    """Check on whole columns what their first words suggest."""
+    doubtful = inside | around
+    while doubtful:
+        rival, bit = at(rivals, lowest_bit(doubtful) * width), doubtful & -doubtful
+        doubtful ^= bit
+        if inside & bit and not is_subset(rival, own, width):
+            inside ^= bit
+        if around & bit and not is_subset(own, rival, width):
+            around ^= bit
+    return inside, around
 
 
 @kernel
@@ -60,14 +95,17 @@ def maximal_columns(columns: Words) -> Indices:
     the lower covers.
     """
     count, width = columns.shape
-    ranks, members = np.empty(count, np.int64), np.empty(count + 1, np.int64)
-    for column in range(count):
+    bits, members = columns.ravel().view(np.int64), np.empty(count + 1, np.int64)
+    scratch = np.empty(SCRATCH_PER_COLUMN * (count + 1), np.int64)
+    found = find_covers(at(bits, 0), width, count, at(scratch, 0), at(members, 0))
+    ranks = np.empty(high(members[found - 1]) + 1 if found else 0, np.int64)
+    for member in members[:found]:
         support = 0
         for word in range(width):
-            support += popcount(columns[column, word])
-        ranks[column] = pair(support, column)
-    found = find_covers(at(columns.ravel(), 0), width, at(ranks, 0), count, at(members, 0))
-    covers = np.empty(high(members[found - 1]) + 1 if found else 0, np.int32)
-    for member in members[:found]:
-        covers[high(member)] = low(member)
+            support += popcount(bits[low(member) * width + word])
+        ranks[high(member)] = pair(support, low(member))
+    sort_falling(at(ranks, 0), len(ranks))
+    covers = np.empty(len(ranks), np.int32)
+    for place in range(len(ranks)):
+        covers[place] = low(ranks[place])
     return covers

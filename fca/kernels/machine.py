@@ -17,6 +17,7 @@ from fca.kernels.jit import inline
 Pointer = Any
 """The rest of a 1-D array from some offset on. Indexing it costs no checks."""
 
+LANES = 8
 _WORD = ir.IntType(64)
 
 
@@ -55,6 +56,37 @@ def _slice_at(source: Pointer, offset: int) -> Pointer:
 
 # With NUMBA_BOUNDSCHECK=1 pointers are slices, so that a stray access raises.
 at = _slice_at if numba.config.BOUNDSCHECK else _pointer_at
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _compare_vector(typing: Any, words: Any, word: Any) -> Any:
+    masks = types.UniTuple(types.int64, 2)
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(_WORD, LANES)
+        many = builder.load(builder.bitcast(arguments[0], vector.as_pointer()), align=8)
+        one = builder.insert_element(vector(None), arguments[1], _WORD(0))
+        one = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), LANES)(None))
+        equal = (builder.icmp_signed("==", builder.and_(many, one), side) for side in (many, one))
+        bits = [builder.zext(builder.bitcast(lanes, ir.IntType(LANES)), _WORD) for lanes in equal]
+        return context.make_tuple(builder, masks, bits)
+
+    return masks(words, types.int64), generate
+
+
+@inline
+def compare_words(words: Pointer, count: int, word: int) -> tuple[int, int]:
+    """Mark which of up to 64 `words` are subsets of `word`, and which are supersets.
+
+    It compares whole vectors, so it reads and marks up to `LANES - 1` words too many.
+    """
+    subsets = supersets = lane = 0
+    while lane < count:
+        inside, around = _compare_vector(_pointer_at(words, lane), word)
+        subsets |= inside << lane
+        supersets |= around << lane
+        lane += LANES
+    return subsets, supersets
 
 
 @inline

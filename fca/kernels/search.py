@@ -12,7 +12,7 @@ from fca.kernels.jit import inline, kernel
 from fca.kernels.machine import Pointer, at
 from fca.kernels.merging import SCRATCH_PER_WORD, is_worth_merging, merge_rows
 from fca.kernels.rows import Lists, find_covers_in_lists, restrict_rows, rows_of
-from fca.kernels.tables import FOUND, NO_ROOM, SPARSE, Record, Workspace, high, low, pair
+from fca.kernels.tables import FOUND, NO_ROOM, SPARSE, Record, Workspace, high, low
 
 CONCEPT = np.dtype([(field, np.int32) for field in ("support", "depth", "gains", "edges")])
 
@@ -99,6 +99,7 @@ def _list_covers(
     work: Workspace, state: Record, table: Record, keys: Pointer, hashes: Pointer
 ) -> None:
     headers, members = at(work.cells, table.headers), at(work.members, 0)
+    bits, scratch = at(work.cells, table.bits), at(work.picks, 0)
     if not table.count:
         state.members = 0
         hashes[0] = state.bottom_hash
@@ -106,14 +107,10 @@ def _list_covers(
         return
     if table.width == SPARSE:
         found = find_covers_in_lists(work, table)
+    elif table.width == 1:
+        found = find_covers(bits, 1, table.count, scratch, members)
     else:
-        bits, ranks = at(work.cells, table.bits), at(work.picks, 0)
-        for column in range(table.count):
-            ranks[column] = pair(high(headers[column]), column)
-        if table.width == 1:
-            found = find_covers(bits, 1, ranks, table.count, members)
-        else:
-            found = find_covers(bits, table.width, ranks, table.count, members)
+        found = find_covers(bits, table.width, table.count, scratch, members)
     cover, own_hash, cover_hash = -1, table.hash, 0
     for place in range(found):
         member = members[place]

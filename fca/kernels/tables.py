@@ -68,7 +68,7 @@ class Workspace(NamedTuple):
     tables: NDArray[np.void]
     cells: NDArray[np.int64]
     lists: NDArray[np.int32]
-    # Scratch, with a place for every attribute. `tallies` is all zero between uses.
+    # Scratch, with room for every attribute. `tallies` is all zero between uses.
     tallies: NDArray[np.int32]
     picks: NDArray[np.int64]
     members: NDArray[np.int64]

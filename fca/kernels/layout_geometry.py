@@ -14,7 +14,7 @@ Floats = NDArray[np.float32]
 CLEARANCE, COMFORT = np.float32(1.5), np.float32(7)
 LEAST_DROP = 10
 # Prices, in tenths of a crossing, of an edge through a node, close to it, and under its labels.
-PIERCED, GRAZED, COVERED, CROSSED = 60, 12, 4, 10
+PIERCED, GRAZED, COVERED, CROSSED = 50, 8, 3, 10
 
 
 class Figure(NamedTuple):

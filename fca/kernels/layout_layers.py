@@ -19,6 +19,7 @@ from fca.kernels.layout_geometry import (
     put,
 )
 
+OFF_CENTRE = 1.0  # the price of a top or bottom that is one gap from the middle
 ASKEW = 0.4  # the price of an edge that is almost vertical, but not quite
 
 
@@ -50,8 +51,13 @@ def _length_price(figure: Figure, layers: Layers, edge: int) -> float:
 
 @step
 def _price(figure: Figure, layers: Layers, node: int) -> float:
-    """All that depends on where this node is."""
+    """What depends on where this node is."""
     total = float(node_nuisance(figure, node))
+    if node == 0 or node == len(figure.x) - 1:
+        middle = 0.0
+        for other in range(len(figure.x)):
+            middle += figure.x[other] / len(figure.x)
+        total += OFF_CENTRE * ((figure.x[node] - middle) / layers.gap) ** 2
     for place in range(figure.starts[node], figure.starts[node + 1]):
         edge = figure.incident[place]
         total += CROSSED * crossings(figure.lines, edge) + edge_nuisance(figure, edge)

@@ -29,7 +29,7 @@ def additive(boxes: Boxes, edges: Indices, spacing: float) -> Points:
     upward = _generators(count, count - 1 - edges[:, ::-1])[::-1].copy()
     unit_x = max(spacing / 2, float(np.percentile(boxes.half_width, 70)) * 0.8) // 1
     unit_y = max(spacing, float(np.percentile(boxes.above + boxes.below, 85))) * 0.6 // 1
-    starts = 3 if count <= 40 else 1
+    starts = 3 if count <= 100 else 1
     results = []
     for members, direction in (downward, 1.0), (upward, -1.0):
         turns = int(min(WORK / 2 / (len(edges) * (len(edges) + count)), 400 * members.shape[1]))
@@ -69,4 +69,7 @@ def _first_vectors(members: Floats) -> Floats:
     shared = members.T.astype(float) @ members
     order = np.linalg.eigh(np.diag(shared.sum(axis=1)) - shared)[1][:, min(1, len(shared) - 1)]
     across = np.argsort(np.argsort(order.round(9), kind="stable")) - len(shared) // 2
+    # One that implies or follows from most others lies on a chain, and so points straight on.
+    apart = shared < np.minimum.outer(shared.diagonal(), shared.diagonal())
+    across = np.rint(across * apart.sum(axis=1) / max(len(shared) - 1, 1))
     return np.column_stack([across, np.full(len(shared), 2)]).astype(np.float32)

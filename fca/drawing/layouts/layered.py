@@ -16,7 +16,7 @@ from fca.incidence import Indices
 from fca.kernels.layout_geometry import Floats
 from fca.kernels.layout_layers import Layers, Move, anneal
 
-WORK = 4e8
+WORK = 6e8
 """The most pairs of an edge and an edge or node to look at, for moves of a single node."""
 SPARE_LAYER = 15
 """The price of a layer that the order does not need, in tenths of a crossing."""
@@ -28,7 +28,7 @@ def layered(boxes: Boxes, edges: Indices, spacing: float) -> Points:
     roomy = boxes._replace(half_width=np.maximum(boxes.half_width + 3, np.float32(spacing // 2)))
     work_per_turn = (2 * len(edges) / count + 1) * (len(edges) + count)
     affordable = int(WORK / work_per_turn)
-    turns = min(affordable, count * min(25 * count, 700))
+    turns = min(affordable, 2000 + count * min(22 * count, 1200))
     spares = (2, 0, 1, 0)[: min(affordable // turns, 4 if count <= 20 else 3)]
     # Only a search that is long enough to order the nodes afresh may melt the first order.
     heat = 45 if turns > 150 * count or len(spares) > 1 else 10
@@ -76,7 +76,7 @@ def _layers(boxes: Boxes, edges: Indices, spacing: float, spare: int) -> Layers:
     above[1:] += slack
     below[:-1] += slack
     y = np.append(0, np.cumsum(gaps)).astype(np.float32)
-    return Layers(of_node, y, above, below, float(gaps.mean()), 0.9 + len(edges) / 400)
+    return Layers(of_node, y, above, below, float(gaps.mean()), 0.8 + len(edges) / 800)
 
 
 def _barycentres(

@@ -1,8 +1,8 @@
 """From a context to its concepts: plan the search, run it, and put its batches together."""
 
 import sys
+import time
 from bisect import bisect_left
-from dataclasses import replace
 from typing import NamedTuple
 
 from fca.concepts import Concepts
@@ -20,6 +20,7 @@ from fca.lattice import Lattice
 
 _MOST_STORED = 2**31 - 1  # concepts are numbered in 32 bits
 _BYTES_BEFORE_COUNTING = 1 << 28
+_SECONDS_BEFORE_COUNTING = 2
 
 
 class Plan(NamedTuple):
@@ -90,20 +91,18 @@ def _collect(job: Job, effort: Effort) -> list[Output]:
     limit = _MOST_STORED if effort.max_concepts is None else min(effort.max_concepts, _MOST_STORED)
     team = Team(job, effort.threads, limit, keep=True)
     total: int | None = None
+    deadline = time.monotonic() + _SECONDS_BEFORE_COUNTING
 
     def watch() -> None:
         nonlocal total
-        held, found = team.bytes_held, team.found
-        memory.check_room(held, held)
-        if job.with_edges and total is None and held > _BYTES_BEFORE_COUNTING:
-            # Counting is several times faster and stores nothing, so it ends an explosion early.
-            total = _count(job._replace(with_edges=False), replace(effort, progress=guard))
-            memory.check_room(team.bytes_held, held * total // found)
-        effort.progress("Finding concepts", team.found, total)
-
-    def guard(*_: object) -> None:
         memory.check_room(team.bytes_held, team.bytes_held)
-        effort.progress("Finding concepts", team.found, None)
+        large = team.bytes_held > _BYTES_BEFORE_COUNTING or time.monotonic() > deadline
+        if large and job.with_edges and total is None:
+            # Counting is several times faster and stores nothing, so it ends an explosion early.
+            with team.paused():
+                total = _count(job._replace(with_edges=False), effort)
+                memory.check_room(team.bytes_held, team.bytes_held * total // max(team.found, 1))
+        effort.progress("Finding concepts", team.found, total)
 
     batches = team.run(watch)
     if job.bottom_is_empty:

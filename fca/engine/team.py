@@ -4,8 +4,9 @@ A thread that runs out of work cuts the others' batches short, and one of them g
 what it has left. Sorting the batches by task restores the order of a single walker.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import cache
 from threading import Condition
 
@@ -49,6 +50,12 @@ class Team:
         batches, self._batches = self._batches, []
         return [batch for _, batch in sorted(batches, key=lambda entry: entry[0])]
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self._changed:  # every walker needs this to hand in its batch
+            self._allow_all(1)
+            yield
+
     def _work(self) -> None:
         walker = Walker(self._job)
         with self._changed:
@@ -71,8 +78,7 @@ class Team:
         with self._changed:
             self._idle += 1
             while self._busy and not (self._waiting or self._stopped):
-                for walker in self._walkers:
-                    walker.allow(_SHORT_BATCH)
+                self._allow_all(_SHORT_BATCH)
                 self._changed.wait()
             self._idle -= 1
             if self._stopped or not self._waiting:
@@ -101,9 +107,12 @@ class Team:
     def _stop(self) -> None:
         with self._changed:
             self._stopped = True
-            for walker in self._walkers:
-                walker.allow(1)
+            self._allow_all(1)
             self._changed.notify_all()
+
+    def _allow_all(self, concepts: int) -> None:
+        for walker in self._walkers:
+            walker.allow(concepts)
 
 
 def too_many_concepts(limit: int) -> LimitError:

@@ -113,8 +113,12 @@ class Walker:
     def _fill(self, output: Output) -> bool:
         self._filled[0] = 0, 0, 0
         while (outcome := search(self._problem, self._work, self._state, output)) == NEEDS_ROOM:
-            work = self._work
-            self._work = work._replace(cells=_doubled(work.cells), lists=_doubled(work.lists))
+            work, depth = self._work, self._state["depth"][0]
+            parent, child = work.tables[depth], work.tables[depth + 1]
+            self._work = work._replace(
+                cells=_grown(work.cells, parent["cells_end"], child["cells_end"]),
+                lists=_grown(work.lists, parent["lists_end"], child["lists_end"]),
+            )
         return outcome == FINISHED
 
 
@@ -125,8 +129,8 @@ def _workspace(rows: Incidence) -> Workspace:
     """
     objects, attributes = len(rows), rows.width
     tables = np.zeros(min(objects, attributes) + 3, TABLE)
-    cells = np.empty(2 * attributes + 2 + FIRST_ROOM + objects, np.int64)
-    lists = np.empty(objects + FIRST_ROOM + 4 * len(rows.items), np.int32)
+    cells = np.empty(attributes + 2 + FIRST_ROOM, np.int64)
+    lists = np.empty(objects + FIRST_ROOM, np.int32)
     cells[:attributes] = np.arange(attributes)
     cells[attributes : attributes + 2] = objects << 32, 0
     lists[:objects] = np.arange(objects)
@@ -137,7 +141,9 @@ def _workspace(rows: Incidence) -> Workspace:
     return Workspace(tables, cells, lists, tallies, picks, members)
 
 
-def _doubled(array: NDArray[Any]) -> NDArray[Any]:
-    larger = np.empty(2 * len(array), array.dtype)
-    larger[: len(array)] = array
+def _grown(array: NDArray[Any], used: int, needed: int) -> NDArray[Any]:
+    if needed <= len(array):
+        return array
+    larger = np.empty(4 * needed, array.dtype)  # pages cost nothing until they are written
+    larger[:used] = array[:used]
     return larger

@@ -19,6 +19,12 @@ from fca.kernels.tables import (
 
 
 @inline
+def most_cells(parent: Record) -> int:
+    """What a child's table may need: every column, and room to move each to the barred end."""
+    return 2 * (parent.count + 1) * (parent.width + 1)
+
+
+@inline
 def restrict_columns(
     work: Workspace, state: Record, parent: Record, child: Record, gains: Pointer, width: int
 ) -> int:

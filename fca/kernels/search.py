@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fca.incidence import Indices, Offsets
-from fca.kernels.columns import bar_hopeless_columns, restrict_columns
+from fca.kernels.columns import bar_hopeless_columns, most_cells, restrict_columns
 from fca.kernels.covers import find_covers
 from fca.kernels.jit import inline, kernel
 from fca.kernels.machine import Pointer, at
@@ -55,14 +55,14 @@ def search(problem: Problem, work: Workspace, states: NDArray[np.void], output: 
             if not state.depth:
                 rows = Lists(at(problem.starts, 0), at(problem.items, 0))
             outcome = restrict_rows(work, state, parent, child, gains, rows)
-        elif parent.cells_end + 2 * (parent.count + 1) * (parent.width + 1) > len(work.cells):
+        elif not _has_room(work, child, parent.cells_end + most_cells(parent)):
             outcome = NO_ROOM
         elif parent.width == 1:
             outcome = restrict_columns(work, state, parent, child, gains, 1)
         else:
             outcome = restrict_columns(work, state, parent, child, gains, parent.width)
         if outcome == FOUND and child.open and is_worth_merging(child):
-            if child.cells_end + SCRATCH_PER_WORD * child.width <= len(work.cells):
+            if _has_room(work, child, child.cells_end + SCRATCH_PER_WORD * child.width):
                 merge_rows(at(work.cells, 0), child, state.with_edges != 0)
             else:
                 outcome, state.gains = NO_ROOM, gains_before
@@ -92,6 +92,15 @@ def search(problem: Problem, work: Workspace, states: NDArray[np.void], output: 
             child.child, child.stop = 0, child.open
             state.depth += 1
     return FINISHED
+
+
+@inline
+def _has_room(work: Workspace, child: Record, cells_end: int) -> bool:
+    """Where there is none, the child's ends tell the caller how much is needed."""
+    if cells_end <= len(work.cells):
+        return True
+    child.cells_end = cells_end
+    return False
 
 
 @inline

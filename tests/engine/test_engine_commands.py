@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import fca
-from fca import concept_table
+from fca import set_table
 from tests import naive
 
 
@@ -37,7 +37,7 @@ def test_icebergs(run, animals, option):
 
 @pytest.mark.parametrize("min_support", [0, 3, 99])
 def test_listed_concepts_equal_the_api(run, tmp_path, monkeypatch, min_support):
-    monkeypatch.setattr(concept_table, "_NAMES_PER_PIECE", 50)
+    monkeypatch.setattr(set_table, "_NAMES_PER_PIECE", 50)
     names = ["a,b", 'say "é"', "%s", "{", *"wxyz"]
     context = fca.Context(naive.random_table(40, 8, 0.6), attributes=names)
     context.write(tmp_path / "c.cxt")

@@ -67,7 +67,7 @@ def cleared(points: Points, boxes: Boxes, edges: Indices, *, keep_shape: bool = 
                 break
         if not faults:
             break
-        points = points_of(figure) * (1.15 + min(faults / len(points), 0.5))
+        points = points_of(figure) * (1.15 + min(faults / len(points) + seed / 20, 0.6))
         if seed >= 3:
             points[:, 0] += seed * (chances(len(points), seed)[:, 0] - 0.5)
     return points_of(figure)

@@ -1,6 +1,6 @@
 """Measure the One-Class Random Forest: its accuracy against rivals, and its speed.
 
-    python benchmarks/one_class.py FOLDER [--part uci|tuning|speed] [--methods forest,gauss,...]
+    python benchmarks/one_class.py FOLDER [--part uci|tuning|speed] [--methods LIST] [--seeds N]
 
 FOLDER is the folder of public test data, with tables/uci and tables/tuning. Tune on the latter
 only. Speed is measured on one thread, in turns with scikit-learn's IsolationForest.
@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from symbols.ocrf import OneClassRandomForest
 from symbols.ocrf.rivals import METHODS
-from symbols.ocrf.study import compare, problems
+from symbols.ocrf.study import Study, compare, problems
 
 UCI = (
     *("iris", "sonar", "ionosphere", "glass", "diabetes", "breast_w", "musk1", "pendigits"),
@@ -76,13 +76,16 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--part", choices=["uci", "tuning", "speed"], action="append")
     parser.add_argument("--methods", default=",".join(METHODS))
+    parser.add_argument("--seeds", type=int, default=1, help="average over this many splits")
     options = parser.parse_args()
     with threadpool_limits(1):
         for part in options.part or ["uci", "speed"]:
             if part == "speed":
                 speed()
             else:
-                report(compare(load_problems(options.folder, part), options.methods.split(",")))
+                chosen, methods = load_problems(options.folder, part), options.methods.split(",")
+                runs = [compare(chosen, methods, random_state=s) for s in range(options.seeds)]
+                report(Study(chosen, methods, np.mean([run.results for run in runs], axis=0)))
 
 
 if __name__ == "__main__":

@@ -100,11 +100,12 @@ def fit(
     forest.n_estimators = trees or forest.n_estimators
     detector = TableDetector.fit(table, forest, ids=ids, fill_missing=fill_missing)
     detector.save(output)
-    learned = [feature.name for feature in detector.features]
+    kinds = {feature.name: feature.kind for feature in detector.features}
+    names = [column.name for column in table.columns]
     columns = {
-        "features": learned,
-        "categorical": [feature.name for feature in detector.features if feature.categories],
-        "not_learned": [column.name for column in table.columns if column.name not in learned],
+        "features": [name for name in names if name in kinds],
+        "categorical": [name for name in names if kinds.get(name) == "category"],
+        "not_learned": [name for name in names if name not in kinds],
     }
     listed = columns if as_json else {key: _listed(c) for key, c in columns.items() if c}
     facts = {"model": str(output), "rows": len(table), "contamination": contamination}

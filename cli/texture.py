@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from cli.common import json_option, print_facts, print_json, progress_bar
+from cli.common import json_option, print_facts, print_json, progress_bar, tell
 from cli.ocrf import contamination_option, seed_option
 from cli.reading import Command
 from cli.symbols import _exit_if_unread, _print_columns
@@ -205,6 +205,8 @@ def _judge(model: Path, images: list[Path], maps: Path | None) -> Callable[[Path
         return lambda image: classifier.classify([image])[0]._asdict()
     detector = TextureDetector.load(model)
     targets = heat_map_paths(images, maps) if maps else {}
+    if not maps:
+        tell("Add --heat-maps DIR to see where an image is unusual.")
 
     def judge(image: Path) -> dict[str, Any]:
         [found] = detector.inspect([image])

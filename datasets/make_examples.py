@@ -45,7 +45,8 @@ def noise(sigma, side):
 def cloth(kind, side=SIDE):
     pitch = random.uniform(0.85, 0.95)
     y, x = (
-        pitch * axis + random.uniform(0, 9) + 0.4 * noise(8, side) for axis in np.indices((side,) * 2)
+        pitch * axis + random.uniform(0, 9) + 0.4 * noise(8, side)
+        for axis in np.indices((side,) * 2)
     )
     patterns = {"weave": 2 * np.sin(x) * np.sin(y), "twill": 1.4 * np.sin(0.7 * (x + y))}
     return 140 + 24 * patterns.get(kind, noise(1.3, side)) + 6 * noise(0.7, side)

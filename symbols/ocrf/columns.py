@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 
-from fca.cells import MISSING, MISSING_NUMBER, as_crosses, category
+from fca.cells import MISSING, MISSING_NUMBER, as_crosses
 from fca.errors import InputError, LimitError
 from fca.formats.arrays import as_table
 from fca.formats.tables import read_table
@@ -57,8 +58,8 @@ def open_table(table: Any) -> Table:
 
 
 def find_column(table: Table, name: str) -> Column:
-    """The column of that name, or else the only one that differs from it in letter case."""
-    alike = [column for column in table.columns if _folded(column.name) == _folded(name)]
+    """The column of that name, or else the only one that differs in case, `_` or spaces."""
+    alike = [column for column in table.columns if _plain(column.name) == _plain(name)]
     return alike[0] if len(alike) == 1 else table[name]
 
 
@@ -69,7 +70,8 @@ def choose_features(table: Table, left_out: Collection[str] = ()) -> list[Featur
     features = [feature for column in columns if (feature := _choose(column))]
     if not features:
         raise InputError(f"{table.source.name} has no column of numbers or categories to learn.")
-    return features
+    # The random subspaces must not depend on the order of the columns.
+    return sorted(features, key=lambda feature: _plain(feature.name))
 
 
 def encode(table: Table, features: Sequence[Feature], fill_missing: bool) -> Numbers:
@@ -108,8 +110,13 @@ def _answers(column: Column) -> Numbers:
 
 
 def _category(text: str) -> str:
-    return "" if text.lower() in MISSING else _folded(text)
+    return "" if text.lower() in MISSING else folded(text)
 
 
-def _folded(text: str) -> str:
-    return category(text).casefold()
+def folded(text: str) -> str:
+    """One spelling for texts that differ only in letter case or form."""
+    return normalize("NFKC", text).casefold()
+
+
+def _plain(name: str) -> str:
+    return folded(name).replace("_", " ")

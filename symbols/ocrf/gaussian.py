@@ -15,6 +15,7 @@ from symbols.ocrf.domain import Domain, Numbers
 _TREE_ROWS = 256
 _SCALING_ROWS = 4000
 _FOLDS = 3
+_WEIGHTS = (1.5, 0.9, 0.6)  # of the trees with wide, middling and narrow subspaces
 _RIDGE, _RIDGE_FOR_FEW_ROWS = 0.02, 0.3
 _PRIOR_ROWS = 5
 _FLOOR = 0.1
@@ -53,8 +54,8 @@ class GaussianForest:
 
     def tree_scores(self, table: Numbers) -> Iterator[Floats]:
         """How unusual each tree finds each row."""
-        for _, _, distances in self._descents(self._scaled(table)):
-            yield np.log(distances + np.float32(_FLOOR))
+        for number, (_, _, distances) in enumerate(self._descents(self._scaled(table))):
+            yield np.log(distances + _FLOOR) * _WEIGHTS[number // _FOLDS % len(_WEIGHTS)]
 
     def penalties(self, table: Numbers, is_training: bool = False) -> Numbers:
         """What leaving the domain adds, since a tree may not hold the feature that left it.

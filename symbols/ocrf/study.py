@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from sklearn.metrics import matthews_corrcoef, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
-from fca.cells import MISSING, category
+from fca.cells import MISSING
 from fca.errors import InputError
 from fca.formats.text import shown
 from fca.progress import Progress, silent
-from symbols.ocrf.columns import choose_features, encode, find_column, open_table
+from symbols.ocrf.columns import choose_features, encode, find_column, folded, open_table
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.ranking import Ranking, rank
 from symbols.ocrf.rivals import METHODS
@@ -74,7 +74,9 @@ def problems(
     for level, value in enumerate(column.levels.values):
         if value.lower() in MISSING:
             raise column.level_error(level, "is no class; fill it in, or delete the row")
-    labels = np.array(list(map(category, column.levels.values)))[column.levels.codes]
+    spellings: dict[str, str] = {}
+    names = [spellings.setdefault(folded(value), value) for value in column.levels.values]
+    labels = np.array(names)[column.levels.codes]
     classes, sizes = np.unique(labels, return_counts=True)
     targets = classes[(sizes >= MIN_TARGETS) & (len(table) - sizes >= _FOLDS)].tolist()
     if not targets:

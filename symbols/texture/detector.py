@@ -27,7 +27,8 @@ MIN_IMAGES = 3
 
 _FOLDS = 10
 _TREES = 108
-_MOST_WINDOWS = 20_000
+_MARGIN = 1e-3  # keeps the threshold apart from scores that all tie
+_MOST_WINDOWS, _MOST_WINDOWS_PER_IMAGE = 20_000, 1000
 
 
 class Inspection(NamedTuple):
@@ -75,8 +76,8 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         progress: Progress = silent,
     ) -> Self:
         """Learn the normal images `X`. The threshold is set on held-out images or `groups`."""
-        found = map_images(self._described, X, self.n_jobs, progress, self.window)
-        _, rows, fingerprints = zip(*found, strict=True)
+        found = map_images(self._sampled, X, self.n_jobs, progress, self.window)
+        rows, fingerprints = zip(*found, strict=True)
         joined = joined_groups(fingerprints, groups)
         if (count := len(np.unique(joined))) < MIN_IMAGES:
             raise InputError(
@@ -90,8 +91,10 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
             held_out += [forest.score_samples(rows[image]) for image in new]
             progress("Setting the threshold", len(held_out), len(rows))
         warn_if_too_few(len(rows), self.contamination, "images")
-        self.offset_ = threshold([scores.min() for scores in held_out], self.contamination) - 1e-3
-        self.typical_ = max(float(np.median(np.concatenate(held_out))), self.offset_ + 1e-3)
+        self.tail_ = _tail(held_out)
+        worst = [scores.min() + self.tail_ * math.log(len(scores)) for scores in held_out]
+        self.offset_ = threshold(worst, self.contamination) - _MARGIN
+        self.typical_ = float(np.median(np.concatenate(held_out)))
         self.forest_ = self._grown(rows)
         return self
 
@@ -112,7 +115,7 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         """Write the fitted detector as arrays and JSON."""
         check_is_fitted(self)
         forest, arrays = self.forest_.to_stored()
-        fields = {"forest": forest, "offset": self.offset_, "typical": self.typical_}
+        fields = {"forest": forest, "levels": [self.offset_, self.tail_, self.typical_]}
         storage.save(path, KIND, VERSION, fields | {"parameters": stored_parameters(self)}, arrays)
 
     @classmethod
@@ -122,17 +125,19 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
                 raise InputError(f"{path} tells classes apart; open it as a TextureClassifier.")
             model = cls(**fields["parameters"])
             model.forest_ = OneClassRandomForest.from_stored(fields["forest"], arrays)
-            model.offset_, model.typical_ = float(fields["offset"]), float(fields["typical"])
+            model.offset_, model.tail_, model.typical_ = map(float, fields["levels"])
             return model
 
-    def _described(self, grey: Pixels) -> tuple[Corners, Vectors, int]:
-        corners = grid_corners(grey, self.window)
-        rows = describe(cut(grey, corners, self.window), self.descriptors)
-        return corners, rows, fingerprint(grey)
+    def _sampled(self, grey: Pixels) -> tuple[Vectors, int]:
+        random = np.random.default_rng([self.random_state, mark := fingerprint(grey)])
+        corners = random.permutation(grid_corners(grey, self.window))[:_MOST_WINDOWS_PER_IMAGE]
+        return describe(cut(grey, corners, self.window), self.descriptors), mark
 
     def _inspected(self, grey: Pixels) -> Inspection:
-        corners, rows, _ = self._described(grey)
-        heat = (self.typical_ - self.forest_.score_samples(rows)) / (self.typical_ - self.offset_)
+        corners = grid_corners(grey, self.window)
+        rows = describe(cut(grey, corners, self.window), self.descriptors)
+        limit = self.offset_ - self.tail_ * math.log(len(rows))
+        heat = 1 + (limit - self.forest_.score_samples(rows)) / max(self.typical_ - limit, _MARGIN)
         return Inspection(corners, self.window, heat)
 
     def _grown(self, rows: Sequence[Vectors]) -> Any:
@@ -141,6 +146,15 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
             contamination=self.contamination, n_estimators=_TREES, random_state=self.random_state
         )
         return forest.fit(np.vstack([own[::step] for own in rows]))
+
+
+def _tail(scores_by_image: list[NDArray[np.float64]]) -> float:
+    """The scale of the scores' lower tail, taken to be exponential.
+
+    The worst of n windows then falls by this times log n, which a larger image is allowed.
+    """
+    lowest = [np.sort(scores)[:4] for scores in scores_by_image if len(scores) > 1]
+    return float(np.mean([low[-1] - low[:-1].mean() for low in lowest])) if lowest else 0.0
 
 
 def is_detector(path: StrPath) -> bool:

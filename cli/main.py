@@ -1,6 +1,9 @@
 """The entry point: gathers the commands, and turns a user's mistake into one sentence."""
 
+import atexit
+import gc
 import logging
+from itertools import chain
 from typing import Any
 
 import click
@@ -21,8 +24,23 @@ from cli.symbols import symbols
 from cli.texture import texture
 from fca.errors import FcaError
 
+_SECTIONS: dict[str, list[click.Command]] = {
+    "Start here": [demo],
+    "Lattices": [info, lattice, concepts, query, aoc, arrows],
+    "Rules": [implications, rules, generators, check, explore],
+    "Contexts": [convert, scale, reduce, subcontext, transpose, appose, add],
+    "Images and outliers": [symbols, texture, ocrf],
+}
+
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{each.name:<12}", each.get_short_help_str(200)) for each in commands]
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -45,7 +63,11 @@ class _Notices(logging.Handler):
 _NOTICES = _Notices()
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[*chain(*_SECTIONS.values())],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="fca-symbols")
 def main() -> None:
     """Build concept lattices from tables, and recognise symbols through them.
@@ -54,16 +76,10 @@ def main() -> None:
     Example:
       fca demo
     """
+    # Collecting among numba's many objects, as they load and again at exit, is a third of a
+    # small job's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for package in ("fca", "symbols"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_NOTICES)
-
-
-for command in (info, lattice, concepts, demo, symbols, convert, scale):
-    main.add_command(command)
-for command in (query, reduce, subcontext, transpose, appose, add, arrows, aoc):
-    main.add_command(command)
-for command in (implications, rules, generators, check, explore):
-    main.add_command(command)
-for command in (ocrf, texture):
-    main.add_command(command)

@@ -79,10 +79,13 @@ class HasseTraverser:
 
         `fca.descent` defines the search. Each match has a score and its path from the top.
         """
-        matches = descend(self.context, attributes, weights=weights, beam=beam, top=top)
-        if (lattice := self.lattice) is None:
+        lattice = self.lattice
+        fewest = 0 if lattice is None else lattice.min_support
+        matches = descend(
+            self.context, attributes, weights=weights, beam=beam, top=top, min_support=fewest
+        )
+        if lattice is None:
             return matches
-        matches = [match for match in matches if match.concept in lattice]
         paths = [tuple(lattice[lattice.index(step)] for step in match.path) for match in matches]
         return [Match(path[-1], old.score, path) for old, path in zip(matches, paths, strict=True)]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fca.incidence import Indices
+from fca.incidence import Indices, Offsets
 from fca.kernels.covers import maximal_columns
 from fca.kernels.jit import kernel
 from fca.kernels.machine import popcount
@@ -24,6 +24,13 @@ class Table(NamedTuple):
     weights: Weights
 
 
+class Limits(NamedTuple):
+    beam: int
+    min_support: int
+    exact: bool
+    """Whether a step must add only attributes of the query."""
+
+
 class Met(NamedTuple):
     """The concepts that a descent met, in order. The first is the top."""
 
@@ -36,7 +43,7 @@ class Met(NamedTuple):
 
 
 @kernel
-def descend(table: Table, query: Indices, beam: int, met: Met) -> int:
+def descend(table: Table, query: Indices, limits: Limits, met: Met) -> int:
     """Fill `met`, which holds the top's extent; count its concepts, or return `FULL`."""
     capacity = len(met.scores)
     slots = np.zeros(2 * capacity, np.int32)
@@ -50,14 +57,20 @@ def descend(table: Table, query: Indices, beam: int, met: Met) -> int:
 
     _score(table, matched, query_weight, met, 0, intent)
     met.parents[0] = -1
+    forbidden = ~intent
+    for attribute in query:
+        forbidden[attribute >> 6] &= ~(1 << (attribute & 63))
     count, frontier = 1, np.zeros(1, np.int64)
     while len(frontier):
         first_new = count
         for parent in frontier:
-            parts = _proper_parts(table.columns, query, met.extents[parent])
-            if not len(parts):
-                parts = _proper_parts(table.columns, every_attribute, met.extents[parent])
+            extent = met.extents[parent]
+            parts = _proper_parts(table.columns, query, extent, limits.min_support)
+            if not len(parts) and not limits.exact:
+                parts = _proper_parts(table.columns, every_attribute, extent, limits.min_support)
             for cover in maximal_columns(parts.view(np.uint64)):
+                if limits.exact and _share_any(table.rows, parts[cover], forbidden, intent):
+                    continue
                 if count == capacity:
                     return FULL
                 for word in range(parts.shape[1]):
@@ -67,22 +80,25 @@ def descend(table: Table, query: Indices, beam: int, met: Met) -> int:
                     divisible = _score(table, matched, query_weight, met, count, intent)
                     promise[count] = -met.scores[count] if divisible else np.inf
                     count += 1
-        frontier = first_new + _take_least(promise[first_new:count], beam)
+        if limits.exact:
+            frontier = np.arange(first_new, count)
+        else:
+            frontier = first_new + _take_least(promise[first_new:count], limits.beam)
     return count
 
 
 @kernel
-def _proper_parts(columns: Bits, attributes: Indices, extent: Bits) -> Bits:
-    """The columns cut down to `extent`, except those that leave none or all of it."""
+def _proper_parts(columns: Bits, attributes: Indices, extent: Bits, fewest: int) -> Bits:
+    """The columns cut down to `extent`, except those that leave all of it or under `fewest`."""
     parts = np.empty((len(attributes), len(extent)), np.int64)
     count = 0
     for attribute in attributes:
         inside = outside = 0
         for word in range(len(extent)):
             parts[count, word] = columns[attribute, word] & extent[word]
-            inside |= parts[count, word]
+            inside += popcount(parts[count, word])
             outside |= parts[count, word] ^ extent[word]
-        count += inside != 0 and outside != 0
+        count += inside >= fewest and outside != 0
     return parts[:count]
 
 
@@ -105,19 +121,37 @@ def _is_new(extents: Bits, concept: int, slots: Indices) -> bool:
 
 
 @kernel
-def _score(
-    table: Table, matched: Weights, query_weight: float, met: Met, concept: int, intent: Bits
-) -> bool:
-    """Score a concept and note whose object concept it is; say whether it has other objects."""
-    rows, extent = table.rows, met.extents[concept]
-    intent[:] = -1
+def _intersect(rows: Bits, extent: Bits, attributes: Bits) -> bool:
+    """Keep those of `attributes` that all of `extent` has, and say whether any are left."""
     for word in range(len(extent)):
         bits = extent[word]
         while bits:
             member = 64 * word + popcount(~bits & (bits - 1))
             bits &= bits - 1
-            for place in range(len(intent)):
-                intent[place] &= rows[member, place]
+            left = 0
+            for place in range(len(attributes)):
+                attributes[place] &= rows[member, place]
+                left |= attributes[place]
+            if not left:
+                return False
+    return True
+
+
+@kernel
+def _share_any(rows: Bits, extent: Bits, attributes: Bits, scratch: Bits) -> bool:
+    for place in range(len(scratch)):
+        scratch[place] = attributes[place]
+    return _intersect(rows, extent, scratch)
+
+
+@kernel
+def _score(
+    table: Table, matched: Weights, query_weight: float, met: Met, concept: int, intent: Bits
+) -> bool:
+    """Score a concept and note whose object concept it is; say whether it has other objects."""
+    extent = met.extents[concept]
+    intent[:] = -1
+    _intersect(table.rows, extent, intent)
 
     size, shared, whole = 0, 0.0, 0.0
     for word in range(len(intent)):
@@ -141,6 +175,17 @@ def _score(
             else:
                 divisible = True
     return divisible
+
+
+@kernel
+def add_shared_weights(
+    starts: Offsets, holders: Indices, weights: Weights, query: Indices, sums: Weights
+) -> None:
+    """Add each attribute's weight to the sums of the objects in its column."""
+    for attribute in query:
+        weight = weights[attribute]
+        for holder in holders[starts[attribute] : starts[attribute + 1]]:
+            sums[np.uint32(holder)] += weight
 
 
 @kernel

@@ -19,6 +19,7 @@ from cli.ocrf import ocrf
 from cli.query import aoc, arrows, query
 from cli.rules import check, generators, implications, rules
 from cli.scale import scale
+from cli.spot import spot
 from cli.structure import add, appose, reduce, subcontext, transpose
 from cli.symbols import symbols
 from cli.texture import texture
@@ -29,7 +30,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
     "Lattices": [info, lattice, concepts, query, aoc, arrows],
     "Rules": [implications, rules, generators, check, explore],
     "Contexts": [convert, scale, reduce, subcontext, transpose, appose, add],
-    "Images and outliers": [symbols, texture, ocrf],
+    "Images and outliers": [symbols, spot, texture, ocrf],
 }
 
 

@@ -99,7 +99,11 @@ def part_of(context: Context, looks: dict[str, Any], min_support: int, top: int 
     else:
         centre = _concept(context, looks["around"])
         kept, others = [centre], neighbourhood(context, centre, looks.get("steps", 1))[1:]
-    frequent = (each for each in others if each.support >= min_support)
+    frequent = [each for each in others if each.support >= min_support]
+    if not (kept or frequent):
+        raise click.ClickException(
+            f"No concept of the AOC-poset has {min_support:,} objects; lower --min-support."
+        )
     return (kept + sorted(frequent, key=lambda each: -each.support))[:top]
 
 

@@ -96,10 +96,11 @@ class Diagram:
         if not isinstance(concept, Concept):
             concept = self.given[int(concept)]
         if isinstance(self.given, Concepts):
-            return self.given.index(concept)
-        if concept not in self._nodes:
-            raise InputError(f"{concept} is not among the concepts that are drawn.")
-        return self._nodes[concept]
+            if concept in self.given:
+                return self.given.index(concept)
+        elif concept in self._nodes:
+            return self._nodes[concept]
+        raise InputError(f"{concept} is not among the concepts that are drawn.")
 
     def measure(self, name: str) -> NDArray[np.float64]:
         """A measure's value at each node."""

@@ -25,7 +25,7 @@ from fca.files import StrPath, replacing
 from fca.incidence import Indices, indices_from_bits
 from fca.lattice import Lattice
 
-_MANY_OBJECTS = 30
+_MANY_OBJECTS, _MANY_REPEATS = 30, 3
 
 
 def draw(source: Source, **options: Any) -> "Drawing":
@@ -203,7 +203,9 @@ class Drawing:
             or options.object_pictures is not None
         ):
             return False
-        return max(map(len, self.diagram.own_objects)) > max(_MANY_OBJECTS, self._most)
+        sizes = [len(own) for own in self.diagram.own_objects]
+        repetitive = sum(sizes) > _MANY_REPEATS * self.diagram.context.shape[0]
+        return max(sizes) > self._most and (repetitive or max(sizes) > _MANY_OBJECTS)
 
     @property
     def _most(self) -> int:

@@ -44,16 +44,16 @@ def one_line(text: str) -> str:
 
 
 def lines_of(names: Sequence[str], width: float) -> list[str]:
-    """Names share a line as long as they fit in `width`. A very long name is wrapped."""
+    """Names share a line as long as they fit in `width`, unless one has a comma of its own."""
     lines: list[str] = []
-    for name in map(one_line, names):
-        if lines and width_of(f"{lines[-1]}, {name}") <= width:
+    shareable = False
+    for name in (one_line(each) or "(blank)" for each in names):
+        if shareable and "," not in name and width_of(f"{lines[-1]}, {name}") <= width:
             lines[-1] += f", {name}"
-        elif len(name) <= _LONGEST_LINE + 6:
-            lines.append(name)
         else:
-            wrapped = textwrap.wrap(name, _LONGEST_LINE)
-            lines += wrapped if len(wrapped) <= 3 else [*wrapped[:2], wrapped[2] + "…"]
+            wrapped = _wrapped(name)
+            lines += wrapped
+            shareable = len(wrapped) == 1 and "," not in name
     return lines
 
 
@@ -61,11 +61,25 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
+def _wrapped(name: str) -> list[str]:
+    """At most three lines. The end stays, since paths and scaled attributes differ there."""
+    columns = sum(2 if _is_wide(letter) else 1 for letter in name)
+    if columns <= _LONGEST_LINE + 6:
+        return [name]
+    letters = _LONGEST_LINE * len(name) // columns
+    lines = textwrap.wrap(name, letters)
+    return lines if len(lines) <= 3 else [*lines[:2], "…" + name[1 - letters :]]
+
+
+def _is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in "WF"
+
+
 def _letter_width(letter: str) -> float:
     if letter in _WIDTHS:
         return _WIDTHS[letter]
     if unicodedata.combining(letter):
         return 0
-    if unicodedata.east_asian_width(letter) in "WF":
+    if _is_wide(letter):
         return 1.05
     return 0.64 if letter.islower() else 0.85

@@ -54,38 +54,45 @@ def _place(figure: Figure, sums: Sums) -> None:
 
 
 @step
-def _price(figure: Figure, sums: Sums) -> float:
+def _price(figure: Figure, sums: Sums, caution: float) -> float:
     _place(figure, sums)
     total, lines = 0.0, figure.lines
     for edge in range(len(figure.edges)):
         dx = (lines[2, edge] - lines[0, edge]) / sums.unit_y
         dy = (lines[3, edge] - lines[1, edge]) / sums.unit_y
-        total += CROSSED / 2 * crossings(lines, edge) + edge_nuisance(figure, edge)
+        total += CROSSED / 2 * crossings(lines, edge) + caution * edge_nuisance(figure, edge)
         # Short edges, none much flatter than a diagonal, and a drop of two units as the norm.
         total += sums.pull * (dx * dx / dy + 0.6 * dy + 2 / dy)
     for node in range(len(figure.x)):
-        total += OVERLAPPING * overlaps(figure, node)
+        total += caution * OVERLAPPING * overlaps(figure, node)
     return total + 2 * abs(figure.x[0] - figure.x[-1]) / sums.unit_y
 
 
 @kernel
-def anneal(figure: Figure, sums: Sums, chances: Floats, heats: Floats) -> float:
-    """Try one change for each of `heats`, with four random `chances`. Returns the final price."""
-    vectors, price = sums.vectors, _price(figure, sums)
+def anneal(figure: Figure, sums: Sums, chances: Floats, heats: Floats, caution: float) -> float:
+    """Try one change for each of `heats`, with four random `chances`.
+
+    `caution` multiplies the prices of overlaps and of edges near nodes. Returns the final price
+    without it, so that searches can be compared.
+    """
+    vectors, price = sums.vectors, _price(figure, sums, caution)
     for turn in range(len(heats)):
         one, kind, amount = int(chances[turn, 0] * len(vectors)), chances[turn, 1], chances[turn, 2]
         other = int(amount * len(vectors))
         old_x, old_y, other_x = vectors[one, 0], vectors[one, 1], vectors[other, 0]
         if kind < 0.2:
             vectors[one, 0], vectors[other, 0] = other_x, old_x
+        elif kind < 0.27:  # this keeps the last node where it is, under the first
+            vectors[one, 0] += 1
+            vectors[other, 0] -= 1
         elif kind < 0.45:
             vectors[one, 1] = 1 + int(amount * HIGHEST)
         else:
             vectors[one, 0] += np.sign(amount - 0.5) * (1 + int(6 * ((kind - 0.45) / 0.55) ** 3))
-        tried = _price(figure, sums)
+        tried = _price(figure, sums, caution)
         if tried - price <= -heats[turn] * np.log(1 - chances[turn, 3]):
             price = tried
         else:
             vectors[other, 0] = other_x
             vectors[one, 0], vectors[one, 1] = old_x, old_y
-    return _price(figure, sums)
+    return _price(figure, sums, 1.0)

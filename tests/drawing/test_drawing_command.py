@@ -76,6 +76,8 @@ def test_options_reach_the_drawing(run, animals, tmp_path):
         (["-o", "out.svg", "--highlight", "oter"], "did you mean 'otter'"),
         (["-o", "out.svg", "--size-by", "age"], "no measure named 'age'"),
         (["-o", "out.svg", "--aoc", "--around", "flies"], "not both"),
+        (["-o", "out.svg", "--aoc", "--min-support", "9"], "lower --min-support"),
+        (["-o", "out.svg", "--top", "4", "--highlight", "otter"], "not among the concepts"),
         (["-o", "out.lattice", "--aoc"], "--aoc is for a diagram"),
         (["--labels", "full"], "--labels is for a diagram"),
     ],

@@ -226,3 +226,10 @@ def test_pictures_stand_for_objects_and_attributes(explore, animals):
         "all => Promise.all(all.map(image => image.decode().then(() => image.naturalWidth)))"
     )
     assert widths == [96] * 6
+
+
+def test_the_keyboard_keeps_its_place_in_a_list_that_grows(explore):
+    page = explore(fca.Context(np.ones((50, 1), bool)).lattice())
+    page.keyboard.press("ArrowDown")
+    page.press("#extent button", "Enter")
+    assert page.text_content(":focus") == "40"

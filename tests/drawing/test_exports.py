@@ -142,6 +142,17 @@ def test_a_letter_that_no_font_has_is_refused_rather_than_drawn_as_a_box(tmp_pat
     assert not list(tmp_path.iterdir())
 
 
+def test_letters_that_the_italic_face_lacks_are_set_upright(tmp_path, recwarn):
+    nominal(["a", "مرحبا"]).export(tmp_path / "n.png")  # matplotlib's own DejaVu has Arabic
+    assert [str(each.message) for each in recwarn] == []
+
+
+def test_tikz_sets_hebrew_and_arabic_from_the_right(tmp_path):
+    for name, expected in ("שלום", True), ("مرحبا", True), ("αβγ", False):
+        nominal(["a", name]).export(tmp_path / "n.tex")
+        assert ("bidi=basic" in (tmp_path / "n.tex").read_text("utf-8")) == expected
+
+
 @needs("dot")
 def test_names_stay_literal_in_dot(tmp_path):
     nominal(AWKWARD).export(tmp_path / "n.dot")
@@ -175,6 +186,32 @@ def test_long_lists_are_shortened_in_pictures_and_whole_in_data(tmp_path):
     assert texts_by_node(draw(lattice).to_svg()) == [["a", *names[:3], "+37 more"]]
     assert texts_by_node(draw(lattice, max_names=40).to_svg()) == [["a", *names]]
     assert nodes_of(lattice, tmp_path)[0]["objects"] == names
+
+
+def written(names):
+    lattice = fca.Context(np.ones((len(names), 0), bool), names).lattice()
+    return texts_by_node(draw(lattice).to_svg())[0]
+
+
+def test_long_names_keep_the_ends_that_tell_them_apart():
+    question = "how often did you use the service in the last year " * 3
+    lines = written([f"{question}=never", f"{question}=daily"])
+    assert [line.rpartition("=")[2] for line in lines[2::3]] == ["never", "daily"]
+
+
+def test_wide_letters_wrap_sooner():
+    assert list(map(len, written(["汉字" * 17]))) == [17, 17]
+
+
+def test_a_name_with_a_comma_has_its_own_line_and_a_blank_one_shows():
+    assert written(["a", "b,c", "d", "e"]) == ["a", "b,c", "d, e"]
+    assert written([" "]) == ["(blank)"]
+
+
+def test_an_iceberg_shows_supports_in_place_of_shortened_lists_that_repeat():
+    lattice = fca.Context(~np.eye(10, dtype=bool), "abcdefghij").lattice(8)
+    assert texts_by_node(draw(lattice).to_svg())[-1] == ["8"]
+    assert "+5 more" in texts_by_node(draw(lattice, supports=False).to_svg())[-1]
 
 
 def test_an_iceberg_can_be_read_like_a_whole_diagram(tmp_path):

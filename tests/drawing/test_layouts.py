@@ -120,6 +120,26 @@ def test_an_additive_boolean_lattice_is_a_cube(size):
     assert len(directions) == size
 
 
+@pytest.mark.parametrize("layout", ["layered", "additive"])
+@pytest.mark.parametrize("size", [3, 8, 20])
+def test_a_chain_is_straight_and_even(layout, size):
+    x, y = draw(fca.Context(np.tri(size)).lattice(), layout=layout).plan.points.T
+    assert np.ptp(x) == 0
+    assert np.ptp(np.diff(y)) <= 1
+
+
+def test_an_additive_diamond_with_names_is_symmetric():
+    lattice = fca.Context(np.eye(2), ["penguin", "pigeon"], ["cannot fly", "can fly"]).lattice()
+    top, left, right, bottom = draw(lattice, layout="additive").plan.points
+    assert (top[0], left[1]) == (bottom[0], right[1])
+
+
+def test_a_wide_additive_diagram_is_not_flat():
+    lattice = fca.Context(np.eye(14, dtype=bool)).lattice(1)
+    width, height = np.ptp(draw(lattice, layout="additive").plan.points, axis=0)
+    assert width < 2.2 * height
+
+
 def test_a_layout_is_the_same_each_time():
     lattice = random_context(5, 8, 6).lattice()
     assert draw(lattice).to_svg() == draw(lattice).to_svg()

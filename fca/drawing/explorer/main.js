@@ -31,7 +31,7 @@ function go(node) {
     applySlider();
   }
   select(node);
-  view.reveal(node, 0.6);
+  view.reveal(node, 0.85);
   canvas.frame.focus();
 }
 

@@ -16,6 +16,8 @@ function section(title, items, render, first) {
     more.onclick = () => {
       more.remove();
       extend(to, to + 1000);
+      // The keyboard goes on from here, and not from the start of the page.
+      Object.assign(list.children[to], { tabIndex: -1 }).focus();
     };
     list.append(more);
   };

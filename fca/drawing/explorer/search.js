@@ -36,7 +36,7 @@ function connectSearch(lattice, input, list, go) {
   input.oninput = input.onfocus = () => {
     const query = folded(input.value.trim());
     [matches, active] = [query ? find(query) : [], 0];
-    show(query && !matches.length ? "Nothing has that name." : "");
+    show(query && !matches.length ? "Nothing that is drawn has that name." : "");
   };
   input.onblur = () => {
     matches = [];

@@ -14,6 +14,8 @@ from fca.drawing.layouts.figure import (
     cooling,
     make_figure,
     points_of,
+    stretched,
+    upright,
 )
 from fca.incidence import Indices
 from fca.kernels.layout_geometry import Floats
@@ -21,32 +23,45 @@ from fca.kernels.layout_vectors import Sums, anneal
 
 WORK = 6e8
 """The most pairs of an edge and an edge or node to look at."""
+TOLERANCE = 1.15
+"""How much dearer than the best a shape may be, to keep its edges parallel."""
 
 
 def additive(boxes: Boxes, edges: Indices, spacing: float) -> Points:
     count = len(boxes.radius)
     downward = _generators(count, edges)
     upward = _generators(count, count - 1 - edges[:, ::-1])[::-1].copy()
-    unit_x = max(spacing / 2, float(np.percentile(boxes.half_width, 70)) * 0.8) // 1
+    usual = float(np.percentile(boxes.half_width, 70, method="higher"))
+    # A small diagram can afford a grid on which neighbours stand level.
+    unit_x = max(spacing / 2, usual * (1 if count <= 8 else 0.8)) // 1
     unit_y = max(spacing, float(np.percentile(boxes.above + boxes.below, 85))) * 0.6 // 1
-    starts = 3 if count <= 100 else 1
+    # The last start puts up with more crossings to keep edges off nodes, which a cube needs.
+    cautions = (1.0, 1.0, 1.0, 10.0) if count <= 100 else (1.0,)
     results = []
     for members, direction in (downward, 1.0), (upward, -1.0):
         turns = int(min(WORK / 2 / (len(edges) * (len(edges) + count)), 400 * members.shape[1]))
         last = int(members.sum(axis=1).argmax()) if members.all(axis=1).any() else -1
-        for seed in range(starts):
+        for seed, caution in enumerate(cautions):
             figure = make_figure(np.zeros((count, 2)), boxes, edges)
             pull = 1.0 + len(edges) / 150
             sums = Sums(members, _first_vectors(members), unit_x, unit_y, direction, last, pull)
-            heats = cooling(turns, 10 + count, 0.5)
-            price = anneal(figure, sums, chances(turns, seed), heats)
+            heats = cooling(turns, caution * (10 + count), 0.5)
+            price = anneal(figure, sums, chances(turns, seed), heats, caution)
             results.append((price, -direction, seed, points_of(figure)))
-    points = min(results)[3]
+    results.sort()
+    good = (points for price, *_, points in results if price <= TOLERANCE * results[0][0])
+    shapes = [_proportioned(upright(points, edges)) for points in good]
+    # The best shape in which no node has to give way, since that would bend parallel edges.
+    for shape in shapes:
+        if (whole := stretched(shape, boxes, edges)) is not None:
+            return whole
+    return cleared(shapes[0], boxes, edges, level=False)
+
+
+def _proportioned(points: Points) -> Points:
+    """A slim or a flat diagram is hard to read. Whole factors keep rounded edges parallel."""
     width, height = np.ptp(points, axis=0)
-    points[:, 0] *= np.clip(
-        round(0.65 * height / max(width, 1)), 1, 2
-    )  # a slim one is hard to read
-    return cleared(points, boxes, edges, keep_shape=True)
+    return points * np.clip(np.rint([0.65 * height / max(width, 1), 0.7 * width / height]), 1, 2)
 
 
 def _generators(count: int, edges: Indices) -> Floats:

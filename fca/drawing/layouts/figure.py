@@ -41,22 +41,39 @@ def chances(turns: int, seed: int) -> Floats:
 
 
 def cooling(turns: int, first: float, last: float) -> Floats:
-    return np.geomspace(first, last, turns, dtype=np.float32)
+    """Heats from `first` to `last`, and then down to none, which settles the details."""
+    settling = turns // 6
+    heats = np.geomspace(first, last, turns - settling), np.geomspace(last, 0.01, settling)
+    return np.concatenate(heats, dtype=np.float32)
 
 
-def cleared(points: Points, boxes: Boxes, edges: Indices, *, keep_shape: bool = False) -> Points:
+def upright(points: Points, edges: Indices) -> Points:
+    """Make each edge vertical that alone joins all above it to all below, as in a chain."""
+    points, y = points.copy(), points[:, 1]
+    tops, bottoms = y[edges].T
+    for upper, lower in edges.tolist():
+        beside = (tops < y[lower]) & (bottoms > y[upper])
+        if np.count_nonzero(beside) == 1 == np.count_nonzero((y > y[upper]) & (y <= y[lower])):
+            points[y > y[upper], 0] += points[upper, 0] - points[lower, 0]
+    return points
+
+
+def stretched(points: Points, boxes: Boxes, edges: Indices) -> Points | None:
+    """The same shape, if enlarging it is enough to part all boxes, and edges from nodes."""
+    for stretch in (1, 1), (1.25, 1), (1.5, 1.25), (2, 1.5), (2.5, 2):
+        larger = np.rint(points * stretch)
+        if not nudge(make_figure(larger, boxes, edges), np.zeros((0, 2), np.float32)):
+            return larger
+    return None
+
+
+def cleared(points: Points, boxes: Boxes, edges: Indices, *, level: bool = True) -> Points:
     """Move nodes a little, and enlarge the whole, until no boxes overlap and no edge hits a node.
 
     This ends because enlarging opens every gap, and shaking parts nodes that coincide or line up.
     """
-    if keep_shape:
-        for stretch in (1, 1), (1.25, 1), (1.5, 1.25), (2, 1.5), (2.5, 2):
-            stretched = np.rint(points * stretch)
-            if not nudge(make_figure(stretched, boxes, edges), np.zeros((0, 2), np.float32)):
-                return stretched
     sizes = [2, 4, 6, 9, 12, 16, 20, 25, 30, 36, 44, 52, 70, 100]
-    # Layers stay level; a shape that has to give way at all may do so in any direction.
-    directions = [(1, 0), (-1, 0), (0, 1), (0, -1)] if keep_shape else [(1, 0), (-1, 0)]
+    directions = [(1, 0), (-1, 0)] if level else [(1, 0), (-1, 0), (0, 1), (0, -1)]
     shifts = np.multiply.outer(sizes, directions).reshape(-1, 2).astype(np.float32)
     for seed in count():
         figure = make_figure(np.rint(points), boxes, edges)

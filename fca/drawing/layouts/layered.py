@@ -11,6 +11,7 @@ from fca.drawing.layouts.figure import (
     cooling,
     make_figure,
     points_of,
+    upright,
 )
 from fca.incidence import Indices
 from fca.kernels.layout_geometry import Floats
@@ -32,7 +33,7 @@ def layered(boxes: Boxes, edges: Indices, spacing: float) -> Points:
     spares = (2, 0, 1, 0)[: min(affordable // turns, 4 if count <= 20 else 3)]
     # Only a search that is long enough to order the nodes afresh may melt the first order.
     heat = 45 if turns > 150 * count or len(spares) > 1 else 10
-    heats = np.append(cooling(turns * 5 // 6, heat, 4), cooling(turns // 6, 4, 0.01))
+    heats = cooling(turns, heat, 4)
     results = []
     for seed, spare in enumerate(spares):
         trial = _layers(roomy, edges, spacing, spare)
@@ -42,7 +43,7 @@ def layered(boxes: Boxes, edges: Indices, spacing: float) -> Points:
         price = anneal(figure, trial, move, chances(len(heats), seed), heats)
         # Level layers are easier to read, so each spare one must earn its place.
         results.append((price + spare * SPARE_LAYER, seed, points_of(figure)))
-    points = min(results)[2]
+    points = upright(min(results)[2], edges)
     width, height = np.ptp(points, axis=0)
     points[:, 1] *= np.clip(0.7 * width / height, 1, 1.3)  # flat edges are hard to follow
     return cleared(points, boxes, edges)

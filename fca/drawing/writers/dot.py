@@ -40,7 +40,7 @@ def _looks(mark: Mark) -> dict[str, str]:
     looks = {"shape": "circle", "label": "", "width": size, "height": size}
     if lines.keys() - {"note"}:
         names = [*lines.get("attribute", ()), _RULE, *lines.get("object", ())]
-        looks |= {"shape": "box", "label": _text(names), "margin": "0.06,0.03"}
+        looks |= {"shape": "box", "label": _text(names), "margin": "0.1,0.06"}
     if "note" in lines:
         looks["xlabel"] = _text(list(lines["note"]))
     if mark.fill:

@@ -1,6 +1,6 @@
 """The installed fonts that together have every letter of a text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +23,13 @@ def families_for(text: str) -> tuple[list[str], set[str]]:
         if not missing:
             break
     return families, missing
+
+
+def has_italics(text: str, families: Iterable[str]) -> bool:
+    """An italic face may lack letters that its upright one has, as DejaVu's lacks Arabic."""
+    wanted = (font_manager.FontProperties(family=[each], style="italic") for each in families)
+    faces = [font_manager.get_font(font_manager.findfont(font)) for font in wanted]
+    return all(any(face.get_char_index(ord(letter)) for face in faces) for letter in text)
 
 
 def _fonts() -> Iterator[font_manager.FontEntry]:

@@ -20,7 +20,7 @@ from PIL import Image
 from fca.drawing import shapes
 from fca.drawing.shapes import Disc, Line, Picture, Plate, Scene, Shape, Text
 from fca.drawing.text import width_of
-from fca.drawing.writers.fonts import families_for
+from fca.drawing.writers.fonts import families_for, has_italics
 from fca.errors import InputError
 
 PIXELS_PER_INCH = 96
@@ -80,6 +80,7 @@ def _artists(shape: Shape, families: tuple[str, ...], pixels: Transform) -> list
 @cache
 def _font(text: str, size: float, italic: bool, families: tuple[str, ...]) -> FontProperties:
     """The font at the size that keeps the text inside the room that the layout gave it."""
+    italic = italic and has_italics(text, families)
     font = FontProperties(family=list(families), style="italic" if italic else "normal", size=size)
     width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
     font.set_size(size * _POINTS * min(1, (width_of(text, size) + 4) / max(width, 1)))

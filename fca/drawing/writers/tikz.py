@@ -1,6 +1,7 @@
 """TikZ, as a document that compiles alone and that the `standalone` package can `\\input`."""
 
 import re
+import unicodedata
 from typing import BinaryIO
 
 from fca.drawing import shapes
@@ -48,10 +49,14 @@ def _preamble(foreign: str) -> list[str]:
     from fca.drawing.writers.fonts import families_for
 
     main, *others = families_for(foreign)[0]
-    fallbacks = ", ".join(f'"{family}:mode=node;"' for family in [main, *others])
+    directions = set(map(unicodedata.bidirectional, foreign))
+    features = "mode=node;" + "script=arab;" * ("AL" in directions)  # Arabic letters join
+    fallbacks = ", ".join(f'"{family}:{features}"' for family in [main, *others])
+    right_to_left = [r"\usepackage[english, bidi=basic]{babel}"] if directions & {"R", "AL"} else []
     return [
         "% !TeX program = lualatex",
         *start,
+        *right_to_left,
         r"\usepackage{fontspec}",
         rf'\directlua{{luaotfload.add_fallback("names", {{{fallbacks}}})}}',
         rf"\setsansfont{{{main}}}[Scale=0.95, Ligatures=TeXOff, RawFeature={{fallback=names}}]",

@@ -1,6 +1,6 @@
 """Measure texture classification, and the speed of LBP against scikit-image.
 
-    python benchmarks/textures.py FOLDER [--configuration NAME]... [--speed]
+    python benchmarks/textures.py FOLDER [--part classes|one-class|speed] [--configuration NAME]
 
 FOLDER is the folder of public test data, with textures/kth-tips and textures/neu-steel. The
 configurations were chosen on a third of each set, so the rate on the rest is printed too.
@@ -16,7 +16,7 @@ import numpy as np
 from skimage.feature import local_binary_pattern
 
 from symbols import labelled_images, load
-from symbols.texture import LBP, TextureClassifier, cross_validate
+from symbols.texture import LBP, TextureClassifier, TextureDetector, cross_validate
 
 CONFIGURATIONS = {
     "any-scale": {"any_scale": True},
@@ -44,6 +44,18 @@ def accuracy(folder, configuration, task):
     print("   ", found.confusions[:4], flush=True)
 
 
+def one_class(folder):
+    """Each steel surface in turn is the normal one, learned from 60 of its images."""
+    images, labels = map(np.array, labelled_images(folder / "textures" / "neu-steel"))
+    random, rates = np.random.default_rng(0), []
+    for label in np.unique(labels):
+        own, others = (random.permutation(images[(labels == label) == s]) for s in (True, False))
+        detector = TextureDetector(contamination=0.1).fit(own[:60])
+        rates.append([(detector.predict(new) < 0).mean() for new in (own[60:], others[:90])])
+        print(f"{label:16} false alarms {rates[-1][0]:.1%}, others flagged {rates[-1][1]:.1%}")
+    print("Means:", np.mean(rates, axis=0).round(3))
+
+
 def peer_lbp(images):
     for image in images:
         for radius in (1, 2):
@@ -67,10 +79,10 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--configuration", choices=CONFIGURATIONS, action="append")
     parser.add_argument("--task", choices=TASKS, action="append")
-    parser.add_argument("--speed", action="store_true", help="measure speed only")
+    parser.add_argument("--part", choices=["classes", "one-class", "speed"], default="classes")
     options = parser.parse_args()
-    if options.speed:
-        speed(options.folder)
+    if options.part != "classes":
+        (speed if options.part == "speed" else one_class)(options.folder)
         return
     for configuration in options.configuration or CONFIGURATIONS:
         for task in options.task or TASKS:

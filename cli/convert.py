@@ -6,7 +6,9 @@ from typing import Any
 import click
 
 from cli.common import json_option, print_facts
+from cli.listing import written
 from cli.reading import reading_options, require_other_file
+from cli.search import read_context
 from fca.formats import FORMATS
 
 
@@ -36,11 +38,5 @@ def convert(
     Example:
       fca convert datasets/contexts/animals.cxt animals.xlsx
     """
-    from fca.context import Context
-
     require_other_file(source, target)
-    context = Context.read(source, **reading)
-    context.write(target, to, lossy=lossy)
-    objects, attributes = context.shape
-    facts = {"objects": objects, "attributes": attributes, "crosses": context.crosses}
-    print_facts({**facts, "output": str(target)}, as_json)
+    print_facts(written(read_context(source, reading), target, to, lossy), as_json)

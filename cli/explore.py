@@ -58,8 +58,11 @@ def explore(
       fca explore datasets/contexts/animals.cxt --save animals.exploration -o complete.cxt
       fca explore numbers.exploration -a even,odd,prime,square
     """
+    from fca.formats import format_of
     from fca.rules import listing
 
+    if output:
+        format_of(output)  # refuse a wrong suffix before the first question
     exploration, path = _opened(file, save, attributes, reading)
     if undo:
         exploration.undo()

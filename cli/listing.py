@@ -1,17 +1,18 @@
-"""What the commands that name attributes or list rows share."""
+"""What the commands that name attributes, list rows or write contexts share."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli.reading import require_other_file
 
 if TYPE_CHECKING:
+    from fca import Context
     from fca.names import Names
 
 table_option = click.option(
@@ -38,6 +39,18 @@ def emit(texts: Iterable[str], output: Path | None = None) -> None:
     else:
         sys.stdout.buffer.writelines(text.encode() for text in texts)
         sys.stdout.buffer.flush()
+
+
+def written(
+    context: Context, output: Path | None = None, format: str | None = None, lossy: bool = False
+) -> dict[str, Any]:
+    """Write the context if asked to, and describe it."""
+    objects, attributes = context.shape
+    facts = {"objects": objects, "attributes": attributes, "crosses": context.crosses}
+    if output is None:
+        return facts
+    context.write(output, format, lossy=lossy)
+    return {**facts, "output": str(output)}
 
 
 def chosen(names: Names, values: Iterable[str], *, known: bool = True) -> list[str]:

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.common import json_option, print_facts, print_json, progress_bar
-from cli.listing import chosen
+from cli.listing import chosen, written
 from cli.reading import reading_options, require_other_file
 from cli.search import is_stored_lattice, jobs_option, max_concepts_option, read_context
 from fca.formats import SUFFIXES
 
 if TYPE_CHECKING:
-    from fca import Context
     from fca.names import Names
 
 _MOST_LISTED = 20
@@ -56,7 +55,7 @@ def reduce(
     sides = {"objects": only != "attributes", "attributes": only != "objects"}
     with progress_bar() as progress:
         smaller = simplify(context, reduce=not clarify, progress=progress, **sides)
-    facts = _written(smaller, output)
+    facts = written(smaller, output)
     most = None if as_json else _MOST_LISTED
     dropped = {
         "objects": stand_ins(context.transpose(), smaller.transpose(), most),
@@ -116,7 +115,7 @@ def subcontext(
     rows = kept(context.object_names, objects, drop_objects)
     rows = rows & context.extent_bits(chosen(context.attribute_names, having))
     part = context.subcontext(rows, kept(context.attribute_names, attributes, drop_attributes))
-    print_facts(_written(part, output), as_json)
+    print_facts(written(part, output), as_json)
 
 
 @click.command()
@@ -132,7 +131,7 @@ def transpose(file: Path, output: Path, reading: dict[str, Any], as_json: bool) 
       fca transpose datasets/contexts/animals.cxt -o transposed.cxt
     """
     require_other_file(file, output)
-    print_facts(_written(read_context(file, reading).transpose(), output), as_json)
+    print_facts(written(read_context(file, reading).transpose(), output), as_json)
 
 
 @click.command()
@@ -152,7 +151,7 @@ def appose(left: Path, right: Path, output: Path, reading: dict[str, Any], as_js
         require_other_file(file, output)
     for_left, for_right = _options_for((left, right), reading)
     both = read_context(left, for_left).appose(read_context(right, for_right))
-    print_facts(_written(both, output), as_json)
+    print_facts(written(both, output), as_json)
 
 
 @click.command()
@@ -191,31 +190,17 @@ def add(
     baskets = (for_new.get("format") or SUFFIXES.get(new.suffix.lower())) == "fimi"
     larger = subposition(context, read_context(new, for_new), partial=baskets)
     if not is_stored_lattice(output):
-        print_facts(_written(larger, output), as_json)
+        print_facts(written(larger, output), as_json)
         return
     support = 0 if stored is None else stored.min_support
     with progress_bar() as progress:
         built = larger.lattice(support, n_jobs, max_concepts=max_concepts, progress=progress)
     built.save(output)
     facts = {"concepts": len(built), "edges": built.edge_count, "output": str(output)}
-    print_facts(_written(larger, None) | facts, as_json)
+    print_facts(written(larger) | facts, as_json)
 
 
 def _options_for(files: tuple[Path, Path], reading: dict[str, Any]) -> list[dict[str, Any]]:
     """The reading options are meant for tables, and for files whose suffix says nothing."""
     formats = [SUFFIXES.get(file.suffix.lower()) for file in files]
     return [reading if each in ("csv", "tsv", "xlsx", None) else {} for each in formats]
-
-
-def _written(context: Context, output: Path | None) -> dict[str, Any]:
-    """Write the context if asked to, and describe it."""
-    objects, attributes = context.shape
-    facts: dict[str, Any] = {
-        "objects": objects,
-        "attributes": attributes,
-        "crosses": context.crosses,
-    }
-    if output:
-        context.write(output)
-        facts["output"] = str(output)
-    return facts

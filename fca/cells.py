@@ -13,8 +13,9 @@ _NO = {"", ".", "-", "–", "☐", "0", "false", "no", "falsch", "nein", "faux",
 _LETTERS = (("y", "n"), ("t", "f"), ("+", "-"))
 # The tail of 1.0 or 1.00e+00, but not of 1.000, which may be a thousand; and an emoji's selector.
 _TAIL = re.compile(r"(?<=^[01])(?![.,]000$)([.,]0+)?(e[-+]?0+)?$|\ufe0f")
+_FAILED_FORMULAS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 
-MISSING = {"", "?", "n/a", "#n/a", "nan", "null"}
+MISSING = {"", "?", "n/a", "nan", "null", "<na>", "\\n"} | _FAILED_FORMULAS
 """In lower case. `NA` and `None` are names and values too, so they are not here."""
 
 MISSING_NUMBER = MISSING | {"na", "none", "-", "–", "."}

@@ -23,7 +23,7 @@ END = "\0"
 
 # A currency or a unit, in the first cell that starts like a number: $5, 12%, 3.2 km.
 _UNIT = re.compile(
-    rf"(?:^|{END})([$€£]?)[-+]?[0-9][0-9.,]*( ?[%€°][CF]?|\s[^\d\s{END}]{{1,8}}|){END}"
+    rf"(?:^|{END})-?([$€£]?)[-+]?[0-9][0-9.,]*( ?[%€°][CF]?|\s[^\d\s{END}]{{1,8}}|){END}"
 )
 _LEADING_ZERO = re.compile(f"{END}0[0-9]")
 _SAMPLE = 200
@@ -36,6 +36,8 @@ class Source:
     name: str = "The table"
     lines: Sequence[int] | None = None
     decimal: str | None = "."
+    has_bare_na: bool = False
+    """Whether any NA in the file stands outside the quotation marks that its texts have."""
 
     def error(self, row: int, problem: str) -> InputError:
         place = f"row {row}" if self.lines is None else f"line {self.lines[row]}"
@@ -52,6 +54,9 @@ class Levels(NamedTuple):
 class Column:
     """One column, which can be seen as text, as crosses or as numbers."""
 
+    order: Sequence[str] | None = None
+    """Its categories from least to greatest, where the table states them."""
+
     def __init__(self, name: str, text: str, length: int, source: Source) -> None:
         self.name = name
         self.source = source
@@ -64,6 +69,9 @@ class Column:
     def cells(self, limit: int = -1) -> list[str]:
         """The text of the first `limit` cells, or of all."""
         return _split(self._text, limit)
+
+    def __contains__(self, cell: str) -> bool:
+        return self._text.startswith(cell + END) or END + cell + END in self._text
 
     @cached_property
     def levels(self) -> Levels:
@@ -149,8 +157,8 @@ def _parse_numbers(text: str) -> Numbers | int:
     """The numbers in the cells of `text`, or the first row that holds something else."""
     if (unit := _UNIT.search(text, 0, 20 * _SAMPLE)) and any(unit.groups()):
         bare, found = re.subn(
-            f"(?<![^{END}]){re.escape(unit[1])}([^{END}]+){re.escape(unit[2])}(?={END})",
-            r"\1",
+            f"(?<![^{END}])(-?){re.escape(unit[1])}([^{END}]+){re.escape(unit[2])}(?={END})",
+            r"\1\2",
             text,
         )
         numbers = _parse_cells(bare)
@@ -220,6 +228,15 @@ class Table:
 
     def __contains__(self, name: str) -> bool:
         return name in self._by_name
+
+    @cached_property
+    def na_is_missing(self) -> bool:
+        """Whether the table shows that it writes NA for a missing value, as R does."""
+        return self.source.has_bare_na or any(
+            column.is_numeric or all(map(is_mark, set(column.levels.values) - {"NA"}))
+            for column in self.columns
+            if "NA" in column
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, list[Column]]:

@@ -15,7 +15,7 @@ from fca.formats.text import UnstorableError
 if TYPE_CHECKING:
     from fca.context import Context
     from fca.formats.parsed import Parsed
-    from fca.scaling.scaling import Scaling
+    from fca.scaling.scaling import Scales, Scaling
 
 FORMATS = ("cxt", "cex", "slf", "fimi", "csv", "tsv", "xlsx", "pairs", "json", "fcapy")
 SUFFIXES = {
@@ -35,8 +35,8 @@ _TABLES = ("csv", "tsv", "xlsx", "pairs")
 class TableOptions(TypedDict, total=False):
     """What a CSV, TSV or xlsx file may leave open. None leaves the choice to the reader."""
 
-    scales: Scaling | StrPath | None
-    """The scales to apply, or their file."""
+    scales: Scaling | Scales | StrPath | None
+    """The scales to apply, their file, or a dict of scales for some of the columns."""
     names: str | Literal[False] | None
     """The column that names the objects, or False to number them."""
     sheet: str | None
@@ -46,7 +46,7 @@ class TableOptions(TypedDict, total=False):
 
 def read(path: StrPath, format: str | None = None, **options: Unpack[TableOptions]) -> Parsed:
     file = Path(path)
-    chosen = _format(file, format)
+    chosen = format_of(file, format)
     if chosen in _TABLES:
         return _module("tables").read(file, format, **options)
     for option, value in options.items():
@@ -57,7 +57,7 @@ def read(path: StrPath, format: str | None = None, **options: Unpack[TableOption
 
 def write(context: Context, path: StrPath, format: str | None = None, lossy: bool = False) -> None:
     file = Path(path)
-    chosen = _format(file, format)
+    chosen = format_of(file, format)
     try:
         content = _render(context, chosen, lossy, tabs=file.suffix.lower() == ".tsv")
         data = content.encode() if isinstance(content, str) else content
@@ -87,10 +87,11 @@ def _render(context: Context, format: str, lossy: bool, tabs: bool) -> str | byt
             return _module(format).render(context)
 
 
-def _format(path: Path, format: str | None) -> str:
+def format_of(path: Path, format: str | None = None) -> str:
     if format is None and path.suffix.lower() not in SUFFIXES:
         raise InputError(
-            f"{path} does not end in {', '.join(SUFFIXES)}; rename it, or name its format."
+            f"{path} does not end in {', '.join(SUFFIXES)}; save it as one of those, or name "
+            "its format (--format for an input)."
         )
     if format is not None and format not in FORMATS:
         raise InputError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")

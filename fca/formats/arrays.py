@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -55,9 +56,9 @@ def as_table(data: Any) -> Table:
         data.items() if hasattr(data, "items") else ((name, data[name]) for name in data.columns)
     )
     columns = [_column(str(name), values, source) for name, values in items]
-    index = (
-        data.index.tolist() if hasattr(data, "index") else range(max(map(len, columns), default=0))
-    )
+    index: Sequence[object] = range(max(map(len, columns), default=0))
+    if hasattr(data, "index") and (labels := data.index.tolist()) != list(index):
+        index = labels
     if any(len(column) != len(index) for column in columns):
         raise InputError("The table's columns differ in length; fill the gaps with None.")
     return Table(columns, len(index), source, index)
@@ -89,20 +90,29 @@ def _column(name: str, values: Any, source: Source) -> Column:
     from fca.cells import cell_text
     from fca.table import END, Column, NumberColumn
 
-    array = np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        array = np.empty(())
     if array.ndim != 1:
         raise InputError(f"Column {name!r} is not a list of values; give one value per row.")
-    if array.dtype.kind in "biuf":
+    if array.dtype.kind == "f" and array.itemsize < 8:
+        array = array.astype(str).astype(np.float64)  # widening alone turns 0.1 into 0.10000000149
+    # Whole numbers that a float cannot tell apart are codes.
+    are_codes = array.dtype.kind in "iu" and (np.abs(array) >= 2**53).any()
+    if array.dtype.kind in "biuf" and not are_codes:
         return NumberColumn(name, array, source)
+    ordered = getattr(getattr(values, "dtype", None), "ordered", False)
+    order = [cell_text(value).strip() for value in values.dtype.categories] if ordered else None
     if hasattr(values, "isna"):
-        values = (
-            values.to_numpy(object, na_value=None) if values.hasnans else values.to_numpy(object)
-        )
+        values = np.where(values.isna(), None, values.to_numpy(object))
     cells = [value.strip() if type(value) is str else cell_text(value) for value in values]
     text = END.join([*cells, ""])
     if text.count(END) != len(cells):
         raise InputError(f"Column {name!r} holds a NUL character; remove it.")
-    return Column(name, text, len(cells), source)
+    column = Column(name, text, len(cells), source)
+    column.order = order
+    return column
 
 
 def _sparse_rows(matrix: Any) -> Incidence:

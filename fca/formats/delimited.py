@@ -8,13 +8,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fca.errors import InputError
 from fca.formats.grid import Grid, Row
-from fca.formats.text import UnstorableError, error_at, read_text, require_names
+from fca.formats.text import UnstorableError, error_at, read_text, require_names, split_lines
 
 if TYPE_CHECKING:
     from fca.context import Context
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _SEPARATORS = "\t;,|"  # in a tie, commas are more likely to be part of the cells than semicolons
 _HEAD = 100
 _BLOCK = 2**16
+_SPACED = re.compile(r'"[^"]*"( "[^"]*")+[\r\n]')  # the header of R's write.table
+_QUOTED_WORD = re.compile(r'\n.*[\t;,| ]"\w+"')  # below the header, and beside the row's name
 
 # A spreadsheet would run these as formulas, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(?!-[0-9.]+$)[-+=@].", re.DOTALL)
@@ -31,13 +33,19 @@ def read_grid(path: Path) -> Grid:
     text = read_text(path)
     declared = re.match(r"sep=(.)[\r\n]", text)  # Excel's hint
     has_guards = "'" in text and re.search("'[-+=@]", text)
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda s: _fit(text, s))
-    if not declared and _fit(text, separator) < 2:
-        separator = "\t" if path.suffix.lower() == ".tsv" else ","
+    separator = declared[1] if declared else _separator(path, text)
     rows: Iterator[Row] = islice(_rows(path, text, separator), 1 if declared else 0, None)
     if has_guards:
         rows = ((line, list(map(_unguarded, cells))) for line, cells in rows)
-    return Grid(rows, None if separator == ";" else ".", text.endswith(separator))
+    quoted = text.startswith('"')
+    return Grid(
+        rows,
+        usual_decimal=None if separator == ";" else ".",
+        ends_open=text.endswith(separator),
+        # Between bare commas, a longer row may as well hold a decimal comma.
+        may_lack_corner=quoted or separator != ",",
+        has_bare_na=quoted and '"NA"' not in text and bool(_QUOTED_WORD.search(text, 1, _BLOCK)),
+    )
 
 
 def render_rows(context: Context, rows: Iterable[Sequence[str]], separator: str) -> str:
@@ -80,7 +88,24 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
+def _separator(path: Path, text: str) -> str:
+    if _SPACED.match(text):
+        return " "
+    best = max(_SEPARATORS, key=lambda separator: _fit(text, separator))
+    if _fit(text, best) > 1:
+        return best
+    return "\t" if path.suffix.lower() == ".tsv" else ","
+
+
 def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
+    if '"' in text:
+        return _quoted_rows(path, text, separator)
+    # Splitting is much faster than the csv module.
+    lines = chain.from_iterable(map(split_lines, _blocks(text)))
+    return enumerate(map(str.split, lines, repeat(separator)), 1)
+
+
+def _quoted_rows(path: Path, text: str, separator: str) -> Iterator[Row]:
     lines = chain.from_iterable(io.StringIO(block, newline="") for block in _blocks(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
@@ -107,6 +132,7 @@ def _fit(text: str, separator: str) -> int:
     """How many of the first rows `separator` cuts into the same number of cells."""
     widths: Counter[int] = Counter()
     with suppress(InputError):
-        for _, cells in islice((row for row in _rows(Path(), text, separator) if row[1]), _HEAD):
+        rows = (cells for _, cells in _rows(Path(), text, separator) if cells not in ([], [""]))
+        for cells in islice(rows, _HEAD):
             widths[len(cells)] += len(cells) > 1
     return max(widths.values(), default=0)

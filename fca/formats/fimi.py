@@ -77,10 +77,10 @@ def render(context: Context, lossy: bool = False) -> str:
     if not lossy:
         counted = (tuple(map(str, range(first, first + count))) for first in (0, 1))
         if not numbered or context.objects not in counted:
-            raise UnstorableError("names; write .cxt, or use --lossy to write numbers instead")
+            raise UnstorableError("names; write .cxt, or numbers with `fca convert --lossy`")
         if not np.bincount(context.rows.items, minlength=width).all():
             raise UnstorableError(
-                "an attribute that no object has; write .cxt, or use --lossy to leave it out"
+                "an attribute that no object has; write .cxt, or drop it with `fca convert --lossy`"
             )
     if not numbered:
         labels = tuple(map(str, range(1, width + 1)))

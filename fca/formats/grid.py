@@ -3,6 +3,7 @@
 import logging
 import re
 from array import array
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -16,7 +17,10 @@ from fca.table import END, Column, Source, Table
 _HEAD = 100
 _BATCH = 250  # few enough rows to stay in the cache while they are turned into columns
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt):?")
-_NOTE = re.compile(r"(?i)(sources?|notes?): ")
+_MAX_FOOTER = 10
+
+NOTE = re.compile(r"(?i)(sources?|notes?|legend|key): |\S = ")
+"""How a note under a table begins."""
 
 _log = logging.getLogger("fca")
 
@@ -30,6 +34,10 @@ class Grid(NamedTuple):
     """The decimal mark that this kind of file has, unless its numbers show another."""
     ends_open: bool = False
     """Whether the file ends with a separator, where a cell may have been cut off."""
+    may_lack_corner: bool = False
+    """Whether a header that is one cell short can only have left out the cell above the names."""
+    has_bare_na: bool = False
+    """Whether the file puts its texts in quotation marks, but not NA."""
 
 
 class Gathered(NamedTuple):
@@ -46,6 +54,9 @@ def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> Gathere
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, _HEAD)]
     if not head:
         raise InputError(f"{path} holds no values; save or copy it again.")
+    if header and grid.may_lack_corner and _lacks_corner(head):
+        _log.info("%s: the header is one cell short, so the first column names the rows.", path)
+        head[0][1].insert(0, "")
     if titles := _count_titles(head):
         _log.info("%s: the table starts on line %d.", path, head[titles][0])
     first_line, names = head[titles]
@@ -55,7 +66,9 @@ def gather(path: Path, grid: Grid, header: bool, decimal: str | None) -> Gathere
     if not header:
         names = [str(number) for number in range(1, _extent(names) + 1)]
     lines, texts = _columns(path, chain(head, rows), names)
-    source = Source(str(path), lines, decimal or _decimal(head, grid.usual_decimal))
+    source = Source(
+        str(path), lines, decimal or _decimal(head, grid.usual_decimal), grid.has_bare_na
+    )
     columns: list[Column] = []
     for place, (name, text) in enumerate(zip(names, texts, strict=True), 1):
         if not name and not text.strip(END):
@@ -89,7 +102,7 @@ def require_header(table: Table, line: int) -> None:
                 doubtful = len(numbers) < 3 or numbers != list(range(len(numbers)))
             else:
                 doubtful = len(numbers) < 2 or numbers != sorted(set(numbers))
-    if doubtful:
+    if doubtful or _names_recur(table):
         pairs = ", or give --format pairs" if len(others) == 1 else ""
         raise error_at(
             Path(table.source.name),
@@ -99,21 +112,42 @@ def require_header(table: Table, line: int) -> None:
         )
 
 
+def _names_recur(table: Table) -> bool:
+    """Whether most columns of categories hold their own name as a value."""
+    texts = [c for c in table.columns if c.crosses is None and not c.is_numeric]
+    recurring = sum(column.name in column.cells(10 * _HEAD) for column in texts)
+    return recurring > 1 and 2 * recurring > len(texts)
+
+
 def _without_footer(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
-    if (last := next(rows, None)) is None:
-        return
+    last = deque(islice(rows, _MAX_FOOTER))
     for row in rows:
-        yield last
-        last = row
-    label, *values = filter(None, map(str.strip, last[1]))
-    sums = all(map(decimal_marks, values)) and not all(map(is_mark, values))
-    if (sums and _TOTAL.fullmatch(label)) or (not values and _NOTE.match(label)):
+        yield last.popleft()
+        last.append(row)
+    while last:
+        line, cells = last[-1]
+        label, *values = filter(None, map(str.strip, cells))
+        sums = all(map(decimal_marks, values)) and not all(map(is_mark, values))
+        if not ((sums and _TOTAL.fullmatch(label)) or (not values and NOTE.match(label))):
+            break
         _log.warning(
             "%s, line %d: leaving out the footer %s; rename it if it is an object.",
-            *(path, last[0], shown(label)),
+            *(path, line, shown(label)),
         )
-    else:
-        yield last
+        last.pop()
+    yield from last
+
+
+def _lacks_corner(head: list[Row]) -> bool:
+    """Whether a header is followed by named rows that are all one cell longer, as R writes them."""
+    names, *rows = (cells for _, cells in head)
+    if len(names) < 2 or not all(names) or {len(cells) for cells in rows} != {len(names) + 1}:
+        return False
+    labels, *columns = zip(*rows, strict=True)
+    if len(set(labels) - {""}) < len(rows) or not any(columns[-1]):
+        return False
+    # Otherwise the short row may be a title, and the next one the header.
+    return any(_holds_value([first]) or first in others for first, *others in columns)
 
 
 def _count_titles(head: list[Row]) -> int:
@@ -145,11 +179,16 @@ def _columns(path: Path, rows: Iterator[Row], names: list[str]) -> tuple["array[
         for line, cells in batch:
             if len(cells) != width:
                 if len(cells) < needed or _extent(cells) > width:
+                    remedy = (
+                        "or copy the file again if it was cut off"
+                        if len(cells) < needed
+                        else "with an empty one in the header above a column of names"
+                    )
                     raise error_at(
                         path,
                         line,
                         f"the row has {len(cells)} cells but the header has {needed}; "
-                        "give each column one cell, or copy the file again if it was cut off",
+                        f"give each column one cell, {remedy}",
                     )
                 cells[:] = (cells + [""] * width)[:width]
             lines.append(line)

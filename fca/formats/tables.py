@@ -10,10 +10,10 @@ import numpy as np
 from fca.cells import MISSING_NUMBER, decimal_marks, is_mark
 from fca.errors import InputError
 from fca.files import StrPath
-from fca.formats import delimited, pairs
+from fca.formats import SUFFIXES, delimited, pairs
 from fca.formats.grid import Gathered, gather, require_header
 from fca.formats.parsed import Parsed
-from fca.scaling.scaling import Scaling, parse_table
+from fca.scaling.scaling import Scales, Scaling, parse_table
 from fca.table import Table
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ def read_table(
     `header` says whether the first row names the columns; by default it must look as if it does.
     `decimal` is the decimal mark, for a file whose numbers do not show it.
     """
+    if SUFFIXES.get(Path(path).suffix.lower()) in ("cxt", "cex", "slf", "json"):
+        raise InputError(f"{path} is a context, not a table of values; give a CSV or xlsx file.")
     table, first_line, _ = _load(Path(path), None, sheet, header, decimal)
     if header is None:
         require_header(table, first_line)
@@ -42,7 +44,7 @@ def read(
     path: Path,
     format: str | None,
     *,
-    scales: Scaling | StrPath | None = None,
+    scales: Scaling | Scales | StrPath | None = None,
     names: NameColumn = None,
     sheet: str | None = None,
     header: bool | None = None,

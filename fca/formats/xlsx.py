@@ -8,11 +8,11 @@ import re
 import zipfile
 import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from fca.cells import cell_text
+from fca.cells import cell_text, is_mark
 from fca.errors import InputError, LimitError
-from fca.formats.grid import Grid
+from fca.formats.grid import NOTE, Grid
 from fca.formats.text import UnstorableError, require_names, shown
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def read_grid(path: Path, sheet: str | None) -> Grid:
                 s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
             ]
             sheets = [
-                book.get_sheet_by_name(name, load_merged_cells=False)
+                book.get_sheet_by_name(name, load_merged_cells=True)
                 for name in (visible if sheet is None else [sheet])
             ]
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
@@ -52,8 +52,21 @@ def read_grid(path: Path, sheet: str | None) -> Grid:
     if tables and len(sheets) > 1:
         logging.getLogger("fca").info("%s: reading the sheet %s.", path, shown(tables[0].name))
     rows = tables[0].to_python(skip_empty_area=False) if tables else []
+    if tables:
+        _unmerge(rows, tables[0].merged_cell_ranges or [])
     cells = ([cell_text(value).replace("\0", "") for value in row] for row in rows)
     return Grid(enumerate(cells, 1), ".")
+
+
+def _unmerge(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A merged cell's value holds for each of its rows, and a cross for each of its columns too."""
+    for (top, left), (bottom, right) in ranges:
+        if top < len(rows) and left < len(rows[top]):
+            value = rows[top][left]
+            end = min(right if is_mark(cell_text(value)) else left, len(rows[top]) - 1) + 1
+            for row in rows[top : bottom + 1]:
+                if row.count("") < len(row):  # an empty row only makes a title or header taller
+                    row[left:end] = [value] * (end - left)
 
 
 def _require_small(path: Path, data: bytes) -> None:
@@ -90,6 +103,8 @@ def render(context: Context) -> bytes:
             sheet.write_string(0, column, name)
         for row, name in enumerate(context.objects):
             sheet.write_string(row + 1, 0, name)
+            if NOTE.match(name):  # alone in its row, it would be read as a note
+                sheet.write_string(row + 1, 1, ".")
             for column in context.rows[row].tolist():
                 sheet.write_string(row + 1, column + 1, "X")
     return stream.getvalue()

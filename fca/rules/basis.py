@@ -1,5 +1,7 @@
 """The canonical (Duquenne-Guigues) basis. `fca.kernels.basis` describes the search."""
 
+import logging
+import time
 from collections.abc import Callable
 
 import numpy as np
@@ -18,6 +20,7 @@ from fca.rules.implications import Implications
 from fca.rules.limits import MAX_IMPLICATIONS, check_count
 
 _WIDEST_COMPILED = 8  # words; a search compiled for its width is a quarter faster
+_PATIENCE = 20  # seconds
 
 
 def canonical_basis(
@@ -43,7 +46,16 @@ def canonical_basis(
     order = order[(least <= sizes[order]) & (sizes[order] < objects)]
     shared = np.flatnonzero((sizes == objects) & (objects >= least)).astype(np.int32)
 
+    hint_at = time.monotonic() + _PATIENCE
+
     def watch(intents: int, implications: int) -> None:
+        nonlocal hint_at
+        if time.monotonic() >= hint_at:
+            hint_at = np.inf
+            logging.getLogger("fca").info(
+                "Still searching after %s implications; a higher --min-support ends sooner.",
+                f"{implications:,}",
+            )
         check_count(implications + bool(len(shared)), max_rules, "implications")
         if max_concepts is not None and intents > max_concepts:
             raise too_many_concepts(max_concepts)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from fca import families
+from fca.errors import InputError
 from fca.incidence import Indices, indices_from_bits
 from fca.names import Names, Selection
 from fca.rules.rule_list import RuleList
@@ -47,7 +48,10 @@ class Implications(RuleList[Implication]):
 
         premises: list[Indices] = []
         gains: list[Indices] = []
-        for premise, conclusion, *_ in implications:
+        for rule in implications:
+            premise, conclusion, *_ = rule
+            if getattr(rule, "confidence", 1) < 1:
+                raise InputError(f"The rule {rule} has exceptions; give implications only.")
             given = placed(premise)
             if gained := placed(conclusion) - given:
                 premises.append(np.array(sorted(given), np.int32))

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 from unicodedata import normalize
 
@@ -19,8 +19,12 @@ NameColumn = str | Literal[False] | None
 MAX_STEPS = 7
 MAX_UNIQUE_TEXTS = 20
 
-_NAME_HEADER = re.compile(r"(?i)#|(.*[ _])?(id|name|object|title)s?|no\.?|nr\.?|index")
+_IDENTIFIER = r"(?i:|#|(.*[ _.])?id|name|no\.?|nr\.?|index|unnamed: 0)|.*[a-z]I[dD]"
+_NAME_HEADER = re.compile(rf"{_IDENTIFIER}|(?i:(.*[ _])?(id|name|object|title)s?)")
+_CODE = re.compile("[A-Z]{2,5}")
 _SAMPLE = 1000
+_FEWEST_TO_TELL = 10
+_LONGEST_LABEL = 60
 
 _log = logging.getLogger("fca")
 
@@ -28,6 +32,10 @@ _log = logging.getLogger("fca")
 def choose_scale(column: Column) -> Scale:
     if column.crosses is not None or _holds_answers(column):
         return Scale("cross")
+    if column.order:
+        return Scale("ordinal", column.order)
+    if re.fullmatch(_IDENTIFIER, column.name) and len(column) > 1 and _identifies(column):
+        return Scale("ignored")
     if column.is_numeric:
         numbers = column.numbers()
         few = len(np.unique(finite(numbers[:_SAMPLE]))) <= MAX_STEPS
@@ -40,7 +48,27 @@ def choose_scale(column: Column) -> Scale:
         return Scale("ignored")  # identifiers or free text, which rows do not share
     values = categories(column)
     _report_look_alikes(column, values)
-    return Scale("dichotomic" if len(values) == 2 else "nominal", values)
+    return _unordered(values)
+
+
+def with_na_settled(scale: Scale, column: Column, table: Table) -> Scale:
+    """NA among categories is R's missing value, but beside EU or APAC it is a place."""
+    if "NA" not in (scale.values or ()) or column.order:
+        return scale
+    others = [str(value) for value in scale.values or () if value != "NA"]
+    if table.source.has_bare_na or (table.na_is_missing and not any(map(_CODE.fullmatch, others))):
+        return _unordered(others, missing=["NA"])
+    _log.warning(
+        "%s: NA counts as a value in column %s; if it means missing, clear those cells, or give "
+        'its scale missing = ["NA"].',
+        column.source.name,
+        shown(column.name),
+    )
+    return scale
+
+
+def _unordered(values: list[str], missing: Sequence[str] = ()) -> Scale:
+    return Scale("dichotomic" if len(values) == 2 else "nominal", values, missing=missing)
 
 
 def _holds_answers(column: Column) -> bool:
@@ -82,13 +110,34 @@ def name_column(table: Table, names: NameColumn) -> Column | None:
     """The column that `names` asks for, or else the one that seems to name the rows."""
     if names is not None:
         return None if names is False else table[names]
-    if table.index is not None or len(table.columns) < 2:
+    if len(table.columns) < 2 or not (table.index is None or isinstance(table.index, range)):
         return None
     first, *others = table.columns
-    if not first.name or _names_rows(first, all(c.crosses is not None for c in others)):
-        return first
-    titled = (c for c in others if _NAME_HEADER.fullmatch(c.name) and c.crosses is None)
-    return next((column for column in titled if _distinct_share(column) == 1), None)
+    titled = [c for c in table.columns if _NAME_HEADER.fullmatch(c.name) and _identifies(c)]
+    worded = next((column for column in titled if not column.is_numeric), None)
+    if table.index is None and (
+        not first.name or _names_rows(first, all(c.crosses is not None for c in others))
+    ):
+        # Names say more than a row's number, such as the one that pandas and R put first.
+        numbering = first.is_numeric and _NAME_HEADER.fullmatch(first.name)
+        return worded if numbering and worded and len(worded.levels.values) == len(table) else first
+    return worded or next(iter(titled), None) or _only_distinct_texts(table)
+
+
+def _only_distinct_texts(table: Table) -> Column | None:
+    """The one column in which every row has a text of its own, if that cannot be chance."""
+    if len(table) < _FEWEST_TO_TELL:
+        return None
+    found = [c for c in table.columns if _identifies(c) and not c.is_numeric]
+    is_label = len(found) == 1 and max(map(len, found[0].cells(_SAMPLE))) <= _LONGEST_LABEL
+    return found[0] if is_label else None
+
+
+def _identifies(column: Column) -> bool:
+    """Whether each row has a text or whole number of its own."""
+    if column.crosses is not None or _distinct_share(column) < 1 or "" in column:
+        return False
+    return not column.is_numeric or all(map(str.isdecimal, column.cells(_SAMPLE)))
 
 
 def _names_rows(first: Column, of_cross_table: bool) -> bool:
@@ -97,7 +146,7 @@ def _names_rows(first: Column, of_cross_table: bool) -> bool:
         return True
     if of_cross_table and first.name.lower() in ("name", "object", "id"):
         return True
-    if first.crosses is not None or share < 0.8:
+    if first.crosses is not None or share < (0.8 if of_cross_table else 0.9):
         return False
     if not first.is_numeric:
         return True

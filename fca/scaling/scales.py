@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from fca.cells import MISSING, MISSING_NUMBER, as_crosses, category, cell_text, is_mark
 from fca.errors import InputError
 from fca.formats.text import shown
+from fca.set_table import plain
 from fca.table import Column, Numbers
 
 KINDS = ("cross", "nominal", "dichotomic", "ordinal", "interordinal", "binned", "ignored")
@@ -52,6 +53,10 @@ class Scale:
     mark_missing: bool = False
 
     def __post_init__(self) -> None:
+        for field in ("values", "missing"):
+            if isinstance(given := getattr(self, field), np.ndarray | range | list | tuple):
+                unboxed = tuple(v.item() if isinstance(v, np.generic) else v for v in given)
+                object.__setattr__(self, field, unboxed)
         if problem := self._problem():
             raise InputError(problem)
 
@@ -60,7 +65,7 @@ class Scale:
             return f"There is no scale {shown(self.kind)}; choose from {', '.join(KINDS)}."
         if not (isinstance(self.descending, bool) and isinstance(self.mark_missing, bool)):
             return "Give descending and mark_missing as true or false."
-        if not isinstance(self.missing, list | tuple):
+        if not isinstance(self.missing, tuple):
             return "Give missing as a list of values."
         if self.descending and self.kind != "ordinal":
             return "Only an ordinal scale can be descending; leave that out."
@@ -74,7 +79,7 @@ class Scale:
     def _problem_of(self, values: Sequence[Any]) -> str | None:
         if self.kind in ("cross", "ignored"):
             return f"The scale {self.kind!r} has no values; leave them out."
-        if not isinstance(values, list | tuple) or not (
+        if not isinstance(values, tuple) or not (
             all(isinstance(value, str) for value in values) or all(map(_is_number, values))
         ):
             return "Give values as a list of numbers, or as a list of texts in quotation marks."
@@ -97,16 +102,19 @@ class Scale:
         return self.kind in ("ordinal", "interordinal", "binned")
 
     def __str__(self) -> str:
-        values = [cell_text(value) for value in self.values or ()]
+        values = [plain(cell_text(value)) for value in self.values or ()]
         if len(values) > _SHOWN_VALUES:
             values[_SHOWN_VALUES - 1 :] = [f"and {len(values) - _SHOWN_VALUES + 1:,} more"]
         listed = ("cut at " if self.kind == "binned" else "") + ", ".join(values)
-        return f"{self.kind} ({listed})" if values else self.kind
+        missing = "".join(f", {plain(cell_text(value))} is missing" for value in self.missing)
+        return (f"{self.kind} ({listed})" if values else self.kind) + missing
 
     def fitted(self, column: Column) -> Self:
         """The scale with its values, taken from `column` if it has none."""
         if self.values is not None or self.kind in ("cross", "ignored"):
             return self
+        if column.order and self.kind in ("ordinal", "interordinal") and not self.bins:
+            return replace(self, values=column.order)
         column = self._cleared(column)
         values: list[Any]
         if self._is_ordered and not column.is_numeric:
@@ -129,7 +137,8 @@ class Scale:
 
     def apply(self, column: Column) -> Runs:
         """Scale `column`; the scale must be fitted."""
-        column = self._cleared(column)
+        if self.kind == "cross" or self._is_numeric:
+            column = self._cleared(column)
         rows: slice | NDArray[np.int32] = slice(None)
         if self.kind == "cross":
             attributes, firsts = [column.name], np.zeros(len(column), np.int32)
@@ -165,7 +174,10 @@ class Scale:
 
     def _text_positions(self, column: Column) -> tuple[Numbers, Numbers]:
         """The same for each distinct text."""
-        listed = {category(str(value)): rank for rank, value in enumerate(self.values or ())}
+        listed: dict[str, float] = {
+            category(str(value)): rank for rank, value in enumerate(self.values or ())
+        }
+        listed |= {category(cell_text(value)): np.nan for value in self.missing}
         values = column.levels.values
         ranks = np.array(
             [listed.get(category(v), np.nan if v.lower() in MISSING else -1) for v in values]

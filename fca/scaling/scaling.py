@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fca.errors import LimitError
+from fca.errors import InputError, LimitError
 from fca.files import StrPath, write_text
 from fca.formats.arrays import as_table
 from fca.formats.parsed import Parsed
 from fca.formats.text import shown
 from fca.incidence import Incidence, offsets
-from fca.scaling.choice import NameColumn, choose_scale, name_column
+from fca.scaling.choice import NameColumn, choose_scale, name_column, with_na_settled
 from fca.scaling.scales import Runs, Scale
+from fca.set_table import plain
 from fca.table import Column, Table
 
 if TYPE_CHECKING:
@@ -27,6 +28,9 @@ if TYPE_CHECKING:
 MAX_CROSSES = 500_000_000
 _BLOCK = 2**17  # the runs expanded at a time
 _SHOWN_COLUMNS = 40
+
+Scales = Mapping[Any, Any]
+"""For some columns by name, a `Scale` or just its kind."""
 
 _log = logging.getLogger("fca")
 
@@ -45,18 +49,28 @@ class Scaling:
     scales: Mapping[str, Scale]
     names: NameColumn = None
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.scales, Mapping):
+            raise InputError("Give the scales as a dict by column; a Scaling has its own `apply`.")
+        scales = {
+            str(name): scale if isinstance(scale, Scale) else Scale(scale)
+            for name, scale in self.scales.items()
+        }
+        object.__setattr__(self, "scales", scales)
+
     @classmethod
-    def choose(
-        cls, table: Any, scales: Mapping[str, Scale | str] | None = None, names: NameColumn = None
-    ) -> Scaling:
+    def choose(cls, table: Any, scales: Scales | None = None, names: NameColumn = None) -> Scaling:
         """Fit the given `scales` to `table`, and choose one for each of its other columns."""
         table = _table(table)
-        given = {name: _scale(scale).fitted(table[name]) for name, scale in (scales or {}).items()}
+        given = {
+            name: scale.fitted(table[name]) for name, scale in cls(scales or {}).scales.items()
+        }
         naming = name_column(table, names)
         if naming is not None and names is None and naming.name in given:
             naming = None
         chosen = {
-            column.name: given.get(column.name) or choose_scale(table[column.name])
+            column.name: given.get(column.name)
+            or with_na_settled(choose_scale(table[column.name]), column, table)
             for column in table.columns
             if column is not naming
         }
@@ -94,15 +108,14 @@ class Scaling:
         return Context(*parse_table(_table(table), self))
 
     def __str__(self) -> str:
-        lines = [f"{name}: {scale}" for name, scale in self.scales.items()]
+        lines = [f"{plain(name)}: {scale}" for name, scale in self.scales.items()]
         if len(lines) > _SHOWN_COLUMNS:
             lines[_SHOWN_COLUMNS:] = [f"and {len(lines) - _SHOWN_COLUMNS:,} more columns"]
-        return "\n".join([f"{self.names}: names the objects"] * bool(self.names) + lines)
+        naming = [f"{plain(self.names)}: names the objects"] if self.names else []
+        return "\n".join(naming + lines)
 
 
-def scale(
-    table: Any, scales: Mapping[str, Scale | str] | None = None, names: NameColumn = None
-) -> Context:
+def scale(table: Any, scales: Scales | None = None, names: NameColumn = None) -> Context:
     """Scale `table` with the given `scales`, and with chosen ones for its other columns.
 
     >>> scale({"floors": [1, 3, 2]}, {"floors": "ordinal"}).attributes
@@ -113,7 +126,7 @@ def scale(
 
 
 def parse_table(
-    table: Table, scaling: Scaling | StrPath | None = None, names: NameColumn = None
+    table: Table, scaling: Scaling | Scales | StrPath | None = None, names: NameColumn = None
 ) -> Parsed:
     """Read a table of crosses as it is, and scale any other."""
     if scaling is None:
@@ -130,6 +143,8 @@ def parse_table(
             rows = Incidence.from_array(crosses.reshape(len(columns), len(table)).T)
             return Parsed(rows, _objects(table, naming), [column.name for column in columns])
         scaling = _announced(Scaling.choose(table, names=names), table)
+    elif isinstance(scaling, Mapping):
+        scaling = _announced(Scaling.choose(table, scaling, names), table)
     elif not isinstance(scaling, Scaling):
         scaling = Scaling.read(scaling)
     naming = _naming(table, scaling, names)
@@ -150,10 +165,6 @@ def _table(table: Any) -> Table:
     from fca.formats.tables import read_table
 
     return read_table(table) if isinstance(table, str | PathLike) else as_table(table)
-
-
-def _scale(scale: Scale | str) -> Scale:
-    return Scale(scale) if isinstance(scale, str) else scale
 
 
 def _announced(scaling: Scaling, table: Table) -> Scaling:

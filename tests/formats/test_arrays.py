@@ -40,6 +40,7 @@ def test_crosses_in_memory(table):
         (sparse.csr_array([[0, 3]]), "holds 3"),
         ([[1], [1, 0]], "differ in length"),
         ({"a": [1], "b": [1, 0]}, "differ in length"),
+        ({"a": [[1], [1, 0]]}, "not a list of values"),
         ([1, 0], "2 dimensions"),
         ("animals.cxt", "Context.read"),
     ],
@@ -61,3 +62,21 @@ def test_to_and_from_frames_and_matrices(shape):
     assert Context(context.to_dataframe()) == context
     assert np.array_equal(context.to_sparse().toarray(), crosses)
     assert Context(context.to_sparse(), context.objects, context.attributes) == context
+
+
+@pytest.mark.parametrize(
+    ("values", "attributes"),
+    [
+        (np.array([0.1, 0.3], np.float32), ["c=0.1", "c=0.3"]),
+        ([2**60, 2**60 + 1], [f"c={2**60}", f"c={2**60 + 1}"]),
+        (pd.Categorical(["hi", "lo"], ["lo", "mid", "hi"], True), ["c>=lo", "c>=mid", "c>=hi"]),
+        (pd.to_datetime(["2020-01-02", None]), ["c=2020-01-02 00:00:00"]),
+    ],
+)
+def test_a_frames_types_keep_their_meaning(values, attributes):
+    assert list(Context(pd.DataFrame({"c": values})).attributes) == attributes
+
+
+def test_a_frame_that_only_numbers_its_rows_is_named_by_its_column_of_names():
+    frame = pd.DataFrame({"name": ["g", "h"], "a": [1, 0], "b": [0, 1]})
+    assert Context(frame) == Context(DIAGONAL, "gh", "ab")

@@ -66,6 +66,13 @@ def test_awkward_names_stay_text(tmp_path, name, format):
     assert Context.read(tmp_path / name) == context
 
 
+@pytest.mark.parametrize(("name", "format"), TARGETS)
+def test_a_last_object_without_crosses_is_not_a_note(tmp_path, name, format):
+    context = Context([[1, 1], [0, 0]], ["g", "Note: h"], "ab")
+    context.write(tmp_path / name, format)
+    assert Context.read(tmp_path / name) == context
+
+
 def test_a_spreadsheet_is_given_no_formula(tmp_path):
     Context([[1, 0]], ["=1+1"], ["@a", "-5"]).write(tmp_path / "out.csv")
     rows = list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))

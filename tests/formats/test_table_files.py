@@ -29,6 +29,7 @@ SAVES = {
     "letter case": lambda text: text.replace("X", "x").replace("yes", "YES"),
     "title of three cells": lambda text: "Survey, spring, north\n" + text,
     "note": lambda text: text + "\nSource: a survey,,,\n",
+    "several notes": lambda text: text + "\nX = present,,,\nNote: a draft,,,\nSource: us,,,\n",
     "totals": lambda text: text + "Total,,1204.75,2\n",
 }
 
@@ -159,3 +160,69 @@ def test_a_far_stray_cell_is_refused_before_it_fills_the_memory(tmp_path):
         sheet.write("XFD4000", "b")
     with pytest.raises(LimitError, match="XFD4000"):
         Context.read(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";", " "])
+def test_r_leaves_out_the_corner_cell(read, separator):
+    text = '"a","b"\n"g 1",1,0\n"h",0,1\n'.replace(",", separator)
+    assert read(text) == Context([[1, 0], [0, 1]], ["g 1", "h"], "ab")
+
+
+def test_a_short_first_row_is_not_always_a_header(read):
+    assert read("a\tb\ng\tred\t1\nh\tred\t0\n").attributes == ("a=red", "b")
+    assert read("Survey\tMay\n\n\n\ta\tb\ng\t1\t0\nh\t0\t1\n").attributes == ("a", "b")
+    with pytest.raises(InputError, match="an empty one in the header"):
+        read("a,b\ng,1,0\nh,0,1\n")
+
+
+def test_categories_without_a_header_are_not_taken_for_one(read):
+    text = "p,x,s\ne,x,s\ne,b,w\np,x,w\n"
+    with pytest.raises(InputError, match="line 1: the first row looks like values"):
+        read(text)
+    assert read(text, header=False).shape == (4, 6)
+
+
+@pytest.mark.parametrize("first", ["", "id", "Unnamed: 0", "PersonId"])
+def test_names_are_preferred_to_row_numbers(read, first):
+    assert read(f"{first},name,a,b\n0,g,1,0\n5,h,0,1\n9,i,0,0") == Context(
+        [[1, 0], [0, 1], [0, 0]], "ghi", "ab"
+    )
+
+
+def test_the_column_of_names_may_stand_anywhere(read, datasets):
+    path = datasets / "contexts/instruments.csv"
+    rows = (line.partition(",") for line in path.read_text().splitlines())
+    assert read("".join(f"{cells},{name}\n" for name, _, cells in rows)) == Context.read(path)
+
+
+def test_a_first_column_of_categories_names_nothing(read):
+    context = read("colour,size,ok\nred,1,x\nblue,2,\ngreen,1,\npink,2,\nred,1,x\n")
+    assert context.extent("colour=red") == ("1", "5")
+
+
+@pytest.mark.parametrize(
+    ("content", "attributes"),
+    [
+        ('"","area"\n"g","EU"\n"h",NA\n', ["area=EU"]),
+        ('"","area"\n"g","EU"\n"h","NA"\n', ["area=EU", "area=NA"]),
+        (",sex,age\ng,male,3\nh,NA,NA\n", ["sex=male", "age=3"]),
+        (",area,age\ng,EU,3\nh,NA,NA\n", ["area=EU", "area=NA", "age=3"]),
+        (",sex\ng,male\nh,NA\n", ["sex=NA", "sex=male"]),
+    ],
+)
+def test_na_is_missing_where_the_table_shows_it(read, caplog, content, attributes):
+    assert list(read(content).attributes) == attributes
+    assert ("NA counts as a value" in caplog.text) == any("=NA" in name for name in attributes)
+
+
+def test_merged_cells_hold_for_each_of_their_rows(tmp_path):
+    with Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:D2", "Survey")
+        sheet.write_row("A3", ["name", "kind", "a", "b"])
+        sheet.write_column("A4", ["g", "h"])
+        sheet.merge_range("B4:B5", "oak")
+        sheet.merge_range("C4:D4", "X")
+    assert Context.read(tmp_path / "book.xlsx") == Context(
+        [[1, 1, 1], [1, 0, 0]], "gh", ["kind=oak", "a", "b"]
+    )

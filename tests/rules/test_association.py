@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, strategies
 
-from fca import InputError, LimitError
+from fca import Context, InputError, LimitError
+from fca.rules import follows
 from tests.brute import Table, canonical_basis, contexts, covers, random_context, spelled
 
 
@@ -50,3 +51,9 @@ def test_sorting_and_the_limit():
     assert rules.sorted_by("lift", 5).lifts.tolist() == sorted(rules.lifts, reverse=True)[:5]
     with pytest.raises(LimitError):
         context.association_rules(max_rules=len(rules) - 1)
+
+
+def test_rules_with_exceptions_entail_nothing():
+    rules = Context([[1, 1], [1, 0]], "12", "ab").association_rules()
+    with pytest.raises(InputError, match="has exceptions"):
+        follows(rules, "a", "b")

@@ -157,3 +157,13 @@ def test_a_bad_implication_file_names_the_cause(tmp_path, text, message):
     (tmp_path / "bad.json").write_text(text)
     with pytest.raises(InputError, match=message):
         read_implications(tmp_path / "bad.json")
+
+
+def test_a_long_search_suggests_a_minimum_support_once(monkeypatch, caplog):
+    context = Context(np.random.default_rng(0).random((60, 30)) < 0.3)
+    with caplog.at_level("INFO", "fca"):
+        monkeypatch.setattr("fca.rules.basis._PATIENCE", np.inf)
+        context.implications()
+        monkeypatch.setattr("fca.rules.basis._PATIENCE", 0)
+        context.implications()
+    assert caplog.text.count("--min-support") == 1

@@ -99,3 +99,9 @@ def test_a_mistake_is_one_sentence(run, saved, arguments, message):
     result = run(*arguments, saved(random_context(10, 6, 0.5)))
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_exploration_refuses_a_wrong_output_before_it_asks(run, tmp_path):
+    result = run("explore", tmp_path / "e.exploration", "-a", "a,b", "-o", tmp_path / "out.docx")
+    assert "does not end in" in result.stderr
+    assert "Question" not in result.stderr

@@ -67,6 +67,8 @@ def test_cuts_are_round_and_even():
         (["3", "1", "NA", "2.0"], "ordinal (1, 2, 3)"),
         (["3 km", "1.5 km", "", "12 km"], "ordinal (1.5, 3, 12)"),
         (["$3", "$1", "$2"], "ordinal (1, 2, 3)"),
+        (["$3", "-$1", "$2"], "ordinal (-1, 2, 3)"),
+        (["3", "#DIV/0!", "<NA>", "\\N", "1"], "dichotomic (1, 3)"),
         (["3 km", "1 m", "2 km"], "nominal"),
         (["2", "4", "5more"], "nominal"),
         (["yes", "no", "?"], "cross"),
@@ -149,3 +151,35 @@ def test_a_bad_scales_file_gets_a_message(tmp_path, section, message):
     with pytest.raises(InputError, match=r"s\.toml") as error:
         Scaling.read(tmp_path / "s.toml")
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize("values", [range(1, 3), np.array([1, 2]), [np.int64(1), np.float32(2)]])
+def test_values_may_come_from_numpy(values):
+    assert fca.scale(np.array([[1], [2]]), {0: Scale("ordinal", values)}).attributes == (
+        "0>=1",
+        "0>=2",
+    )
+
+
+def test_scales_may_be_named_by_their_kind(datasets):
+    assert Scaling({"c": "nominal"}).apply({"c": [1, 2]}).attributes == ("c=1", "c=2")
+    context = Context.read(datasets / "tables/trails.csv", scales={"terrain": "ignored"})
+    assert context.attributes[0] == "difficulty=easy"
+
+
+def test_a_missing_na_survives_the_scales_file(tmp_path):
+    table = {"sex": ["f", "NA", "m"], "age": ["3", "NA", "4"]}
+    Scaling.choose(table).write(tmp_path / "s.toml")
+    scaling = Scaling.read(tmp_path / "s.toml")
+    assert str(scaling.scales["sex"]) == "dichotomic (f, m), NA is missing"
+    assert scaling.apply(table).intent("1") == ()
+
+
+def test_the_choice_is_shown_without_control_characters():
+    assert str(Scaling.choose({"c\x1b": ["a\nb"]})) == r'"c\u001b": nominal ("a\nb")'
+
+
+def test_a_context_file_is_not_scaled_as_a_table(run, datasets):
+    result = run("scale", datasets / "contexts/animals.cxt")
+    assert result.exit_code == 1
+    assert "is a context, not a table" in result.stderr

@@ -16,6 +16,7 @@ from cli.search import (
     max_concepts_option,
     min_support_option,
     read_context,
+    support_or_stored,
 )
 from fca.progress import silent
 
@@ -76,6 +77,7 @@ def concepts(
     suffix = table_suffix(file, output, as_json)
     columns = _columns(measures, sort)
     context = read_context(file, reading)
+    min_support = support_or_stored(file, min_support)
     support = chosen_support(context, min_support, None if sort else top, n_jobs)
     found: Iterable[Part] = (Part(*part, {}) for part in stream(context, support))
     total, written = None, 0

@@ -17,6 +17,7 @@ from cli.search import (
     max_concepts_option,
     min_support_option,
     read_context,
+    support_or_stored,
     top_option,
 )
 
@@ -72,7 +73,7 @@ def lattice(
         raise click.UsageError(f"{option} is for a diagram; name one, as in -o lattice.svg.")
     if wants_part(looks):
         context = read_context(file, reading)
-        support = support_count(min_support or "0", context.shape[0])
+        support = support_count(support_or_stored(file, min_support) or "0", context.shape[0])
         part = drawing.draw(part_of(context, looks, support, top), **draw_options(context, looks))
         if drawn:
             part.export(drawn)
@@ -106,6 +107,6 @@ def _built(
     if is_stored_lattice(file) and min_support is None and top is None:
         return Lattice.open(file)
     context = read_context(file, reading)
+    support = chosen_support(context, support_or_stored(file, min_support), top, n_jobs)
     with progress_bar() as progress:
-        support = chosen_support(context, min_support, top, n_jobs)
         return context.lattice(support, n_jobs, max_concepts=max_concepts, progress=progress)

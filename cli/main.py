@@ -3,6 +3,9 @@
 import atexit
 import gc
 import logging
+import signal
+import sys
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -81,6 +84,9 @@ def main() -> None:
     # small job's time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Unwind as for Ctrl-C, which stops the threads and removes temporary files.
+    with suppress(ValueError):  # only the main thread may set a handler
+        signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     for package in ("fca", "symbols"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_NOTICES)

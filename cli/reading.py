@@ -71,5 +71,7 @@ def reading_options(command: Command) -> Command:
 
 def require_other_file(source: Path, target: Path) -> None:
     """What is written holds less than the file that it came from, so must not replace it."""
+    if not target.parent.is_dir():  # said now, not after a long job
+        raise click.ClickException(f"{target}: the folder {target.parent} does not exist.")
     if target.exists() and target.samefile(source):
         raise click.ClickException(f"{target} is the input too; write to another file.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cli.common import progress_bar
 from fca.engine.options import MAX_CONCEPTS, support_count
 
 if TYPE_CHECKING:
@@ -40,7 +41,19 @@ max_concepts_option = click.option(
 def chosen_support(context: Context, min_support: str | None, top: int | None, n_jobs: int) -> int:
     """The count that satisfies both `--min-support` and `--top`."""
     asked = support_count("0" if min_support is None else min_support, context.shape[0])
-    return max(asked, context.support_for_top(top, n_jobs)) if top else asked
+    if not top:
+        return asked
+    with progress_bar() as progress:
+        return max(asked, context.support_for_top(top, n_jobs, progress=progress))
+
+
+def support_or_stored(path: Path, min_support: str | None) -> str | None:
+    """A stored iceberg keeps its support unless another is asked for."""
+    import fca
+
+    if min_support is None and is_stored_lattice(path):
+        return str(fca.Lattice.open(path).min_support)
+    return min_support
 
 
 def is_stored_lattice(path: Path) -> bool:

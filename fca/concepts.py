@@ -12,7 +12,7 @@ from fca.concept import Concept
 from fca.context import Context
 from fca.engine.tree import SetTree
 from fca.errors import InputError
-from fca.incidence import Incidence, Indices
+from fca.incidence import Incidence, Indices, read_only
 from fca.names import Selection
 
 ConceptLike = Concept | SupportsIndex
@@ -35,12 +35,12 @@ class Concepts(Sequence[Concept]):
     @cached_property
     def supports(self) -> Indices:
         """The number of objects in each concept."""
-        return self._tree.sizes[::-1] if self._transposed else self._node_supports
+        return read_only(self._tree.sizes[::-1] if self._transposed else self._node_supports)
 
     @cached_property
     def intent_sizes(self) -> Indices:
         """The number of attributes in each concept."""
-        return self._node_supports[::-1] if self._transposed else self._tree.sizes
+        return read_only(self._node_supports[::-1] if self._transposed else self._tree.sizes)
 
     def extents(self, numbers: ArrayLike) -> Incidence:
         """The positions of the objects of many concepts at once."""
@@ -110,9 +110,14 @@ class Concepts(Sequence[Concept]):
         return f"<{type(self).__name__}: {len(self):,} concepts>"
 
     def _sides(self, numbers: ArrayLike, stored: bool, derivation: Incidence) -> Incidence:
-        nodes = np.asarray(numbers, np.int32).ravel()
-        if len(nodes) and not 0 <= nodes.min() <= nodes.max() < len(self):
-            raise IndexError(f"Concepts are numbered from 0 to {len(self) - 1}.")
+        chosen = np.ravel(numbers)
+        if chosen.dtype == bool and len(chosen) == len(self):
+            chosen = np.flatnonzero(chosen)
+        if len(chosen) and not (
+            chosen.dtype.kind in "iu" and 0 <= chosen.min() <= chosen.max() < len(self)
+        ):
+            raise IndexError(f"Give numbers from 0 to {len(self) - 1}, or a mask of all concepts.")
+        nodes = chosen.astype(np.int32)
         nodes = len(self) - 1 - nodes if self._transposed else nodes
         sets = self._tree.take(nodes)
         return sets if stored else derivation.common_to_each(sets, self._node_supports[nodes])

@@ -197,11 +197,13 @@ class Context:
                 concept.index = None  # its place in one batch means nothing to the caller
                 yield concept
 
-    def support_for_top(self, concepts: int, n_jobs: int = -1) -> int:
+    def support_for_top(
+        self, concepts: int, n_jobs: int = -1, *, progress: Progress = silent
+    ) -> int:
         """The lowest `min_support` that gives at most this many concepts."""
         from fca.engine.build import support_for_top
 
-        return support_for_top(self, concepts, n_jobs)
+        return support_for_top(self, concepts, n_jobs, progress)
 
     def aoc_poset(self, *, progress: Progress = silent) -> AocPoset:
         """The object concepts and attribute concepts in their order, without the lattice."""

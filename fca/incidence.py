@@ -98,6 +98,13 @@ class Incidence:
         return result
 
 
+def read_only(array: Indices) -> Indices:
+    """A view for callers, so that sorting it in place cannot corrupt its owner."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 def offsets(sizes: NDArray[Any]) -> Offsets:
     """Where each of consecutive lists starts, and where the last ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)

@@ -17,7 +17,7 @@ from fca.concepts import ConceptLike, Concepts
 from fca.context import Context
 from fca.engine.tree import SetTree
 from fca.files import StrPath
-from fca.incidence import Incidence, Indices
+from fca.incidence import Incidence, Indices, read_only
 from fca.kernels.order import edge_pairs, reachable
 from fca.names import Selection
 
@@ -72,7 +72,7 @@ class Lattice(Concepts):
         """One row for each edge of the Hasse diagram: the upper concept, then the lower."""
         pairs = np.empty((self.edge_count, 2), np.int32)
         edge_pairs(self.lower.starts, self.lower.items, pairs)
-        return pairs
+        return read_only(pairs)
 
     @property
     def top(self) -> Concept:

@@ -57,7 +57,7 @@ def load(path: StrPath) -> Parts:
         gains = _lists(arrays, "gains", count, len(objects if transposed else attributes))
         covers = _lists(arrays, "covers", count, count)
         context = Context(rows, objects, attributes)
-        columns = context.columns
+        columns = context.columns  # sorted, so a cross listed twice stands next to itself
         _require(((np.diff(columns.items) != 0) | (np.diff(columns.owners) != 0)).all())
         tree = SetTree(parents, gains)
         return Parts(context, int(fields["min_support"]), tree, transposed, supports, covers)

@@ -68,6 +68,8 @@ def opened(path: StrPath, kind: str, newest_version: int) -> Iterator[Stored]:
 
 def _read(stream: BinaryIO, path: StrPath, kind: str, newest_version: int) -> Stored:
     with zipfile.ZipFile(stream) as archive:
+        if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
+            raise zipfile.BadZipFile
         header = json.loads(archive.read(_HEADER))
         if header["kind"] != kind:
             raise InputError(f"{path} holds a {header['kind']}, not a {kind}.")

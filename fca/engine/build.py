@@ -1,6 +1,5 @@
 """From a context to its concepts: plan the search, run it, and put its batches together."""
 
-import sys
 import time
 from bisect import bisect_left
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from fca.errors import InputError, LimitError
 from fca.incidence import Incidence
 from fca.kernels.search import Output
 from fca.lattice import Lattice
+from fca.progress import Progress
 
 _MOST_STORED = 2**31 - 1  # concepts are numbered in 32 bits
 _BYTES_BEFORE_COUNTING = 1 << 28
@@ -35,11 +35,12 @@ def plan(context: Context, min_support: Support, may_transpose: bool = True) -> 
     Icebergs cannot be transposed: only going down from the top makes supports fall.
     """
     objects, attributes = context.shape
-    least = min(support_count(min_support, objects), objects + 1)
+    least = support_count(min_support, objects)
     transposed = may_transpose and not least and attributes > objects
     rows = context.columns if transposed else context.rows
     bottom_is_empty = not least and not (rows.sizes == rows.width).any()
-    job = Job(rows, max(least, 1), random_keys(rows.width, 0), bottom_is_empty=bottom_is_empty)
+    reachable = min(max(least, 1), objects + 1)
+    job = Job(rows, reachable, random_keys(rows.width, 0), bottom_is_empty=bottom_is_empty)
     return Plan(job, least, transposed)
 
 
@@ -47,13 +48,13 @@ def count_concepts(context: Context, min_support: Support, effort: Effort) -> in
     return _count(plan(context, min_support).job, effort)
 
 
-def support_for_top(context: Context, concepts: int, n_jobs: int) -> int:
+def support_for_top(context: Context, concepts: int, n_jobs: int, progress: Progress) -> int:
     if concepts < 1:
         raise InputError(f"The number of concepts must be at least 1, not {concepts}.")
 
     def fits(support: int) -> bool:
         try:
-            return count_concepts(context, support, Effort(n_jobs, concepts)) <= concepts
+            return count_concepts(context, support, Effort(n_jobs, concepts, progress)) <= concepts
         except LimitError:
             return False
 
@@ -81,15 +82,13 @@ def build_lattice(context: Context, min_support: Support, effort: Effort) -> Lat
 
 
 def _count(job: Job, effort: Effort) -> int:
-    limit = sys.maxsize if effort.max_concepts is None else effort.max_concepts
-    team = Team(job, effort.threads, limit, keep=False)
+    team = Team(job, effort.threads, effort.limit, keep=False)
     team.run(lambda: effort.progress("Counting concepts", team.found, None))
     return team.found
 
 
 def _collect(job: Job, effort: Effort) -> list[Output]:
-    limit = _MOST_STORED if effort.max_concepts is None else min(effort.max_concepts, _MOST_STORED)
-    team = Team(job, effort.threads, limit, keep=True)
+    team = Team(job, effort.threads, min(effort.limit, _MOST_STORED), keep=True)
     total: int | None = None
     deadline = time.monotonic() + _SECONDS_BEFORE_COUNTING
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
@@ -10,6 +11,7 @@ from fca.errors import InputError
 from fca.progress import Progress, silent
 
 MAX_CONCEPTS = 10_000_000
+_MOST_THREADS_PER_CORE = 8
 
 Support = int | float | str
 """A count of objects (`3`), or a share of them (`0.05`, `"5%"`)."""
@@ -17,16 +19,22 @@ Support = int | float | str
 
 @dataclass(frozen=True)
 class Effort:
-    n_jobs: int = -1
+    n_jobs: int | None = -1
     max_concepts: int | None = MAX_CONCEPTS
     progress: Progress = silent
 
     @property
     def threads(self) -> int:
-        """As in scikit-learn, -1 is every core and -2 all but one."""
-        if not self.n_jobs:
+        """As in scikit-learn, -1 is every core, -2 all but one, and `None` one."""
+        jobs, cores = 1 if self.n_jobs is None else self.n_jobs, _cores()
+        if not jobs:
             raise InputError("The number of jobs cannot be 0; use 1 or more, or -1 for all cores.")
-        return self.n_jobs if self.n_jobs > 0 else max(_cores() + 1 + self.n_jobs, 1)
+        return min(jobs, _MOST_THREADS_PER_CORE * cores) if jobs > 0 else max(cores + 1 + jobs, 1)
+
+    @property
+    def limit(self) -> int:
+        """`None` and 0 both lift the limit."""
+        return self.max_concepts or sys.maxsize
 
 
 def _cores() -> int:

@@ -80,8 +80,11 @@ class Walker:
         return int(self._state["concepts"][0])
 
     def batch(self) -> Output:
-        ends = self._filled.item()
-        return Output._make(part[:end].copy() for part, end in zip(self._output, ends, strict=True))
+        concepts, gains, edges = self._filled.item()
+        full = self._output
+        return Output(
+            full.concepts[:concepts].copy(), full.gains[:gains].copy(), full.edges[:edges].copy()
+        )
 
     def top_covers(self) -> NDArray[np.int64]:
         """One new attribute for each lower cover of the top, from a new walker with edges."""

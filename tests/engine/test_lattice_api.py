@@ -113,3 +113,23 @@ def test_a_deep_lattice_pickles():
     copy = pickle.loads(pickle.dumps(chain))
     assert np.array_equal(copy.edges, chain.edges)
     assert copy.lower_covers(chain[700]) == [chain[701]]
+
+
+def test_a_mask_selects_concepts():
+    lattice = TRIANGLE.lattice()
+    assert lattice.extents(lattice.supports == 2).sizes.tolist() == [2, 2, 2]
+    for wrong in [True, False], [0.5], [2**32]:
+        with pytest.raises(IndexError):
+            lattice.intents(wrong)
+
+
+@pytest.mark.parametrize("name", ["supports", "intent_sizes", "edges"])
+def test_arrays_cannot_be_sorted_in_place(name):
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(TRIANGLE.lattice(), name).sort()
+
+
+def test_options_at_their_extremes():
+    assert TRIANGLE.lattice(10**30).min_support == 10**30
+    assert len(TRIANGLE.lattice(n_jobs=100_000, max_concepts=0)) == 8
+    assert len(TRIANGLE.lattice(n_jobs=None)) == 8

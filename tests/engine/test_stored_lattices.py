@@ -39,7 +39,7 @@ def test_format_version_1_opens():
 
 def test_arrays_are_mapped_and_aligned(stored):
     supports = fca.Lattice.open(stored).supports
-    assert isinstance(supports.base, np.memmap)
+    assert any(isinstance(base, np.memmap) for base in (supports.base, supports.base.base))
     assert supports.ctypes.data % 64 == 0
 
 

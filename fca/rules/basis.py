@@ -57,7 +57,7 @@ def canonical_basis(
                 f"{implications:,}",
             )
         check_count(implications + bool(len(shared)), max_rules, "implications")
-        if max_concepts is not None and intents > max_concepts:
+        if max_concepts and intents > max_concepts:
             raise too_many_concepts(max_concepts)
         progress("Finding implications", implications, None)
 

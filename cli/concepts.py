@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from cli.cluster import scheduler_option, workers
 from cli.common import json_option, print_facts, progress_bar
 from cli.listing import emit, table_option, table_suffix
 from cli.reading import reading_options
@@ -45,6 +46,7 @@ from fca.progress import silent
 @min_support_option
 @max_concepts_option
 @jobs_option
+@scheduler_option
 @reading_options
 @json_option
 def concepts(
@@ -58,6 +60,7 @@ def concepts(
     min_support: str | None,
     max_concepts: int | None,
     n_jobs: int,
+    scheduler: str | None,
     reading: dict[str, Any],
     as_json: bool,
 ) -> None:
@@ -74,6 +77,8 @@ def concepts(
 
     if count and (output or measures or sort):
         raise click.UsageError("Give --count without --output, --measure or --sort.")
+    if scheduler and not count:
+        raise click.UsageError("A cluster only counts concepts; give --count with --scheduler.")
     suffix = table_suffix(file, output, as_json)
     columns = _columns(measures, sort)
     context = read_context(file, reading)
@@ -91,9 +96,9 @@ def concepts(
             ranking = ranked(every, columns, sort, top, progress)
         found, total = [Part(every, *ranking)], len(ranking.numbers)
     elif count or max_concepts:  # counting is quick, and refuses an explosion before any output
-        with progress_bar() as progress:
+        with workers(scheduler, n_jobs) as (executor, jobs), progress_bar() as progress:
             total = context.count_concepts(
-                support, n_jobs, max_concepts=max_concepts, progress=progress
+                support, jobs, max_concepts=max_concepts, progress=progress, executor=executor
             )
     if count:
         print_facts({"concepts": total, "min_support": support}, as_json)

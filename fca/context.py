@@ -18,6 +18,8 @@ from fca.progress import Progress, silent
 from fca.rules.limits import MAX_IMPLICATIONS
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from fca.aoc import AocPoset
     from fca.concepts import Concepts
     from fca.formats import TableOptions
@@ -182,11 +184,15 @@ class Context:
         *,
         max_concepts: int | None = MAX_CONCEPTS,
         progress: Progress = silent,
+        executor: Executor | None = None,
     ) -> int:
-        """Count the concepts without keeping any. See `lattice` for the options."""
+        """Count the concepts without keeping any. See `lattice` for the options.
+
+        With an `executor`, such as a Dask cluster's, `n_jobs` tasks at a time run there.
+        """
         from fca.engine.build import count_concepts
 
-        return count_concepts(self, min_support, Effort(n_jobs, max_concepts, progress))
+        return count_concepts(self, min_support, Effort(n_jobs, max_concepts, progress), executor)
 
     def iter_concepts(self, min_support: Support = 0) -> Iterator[Concept]:
         """Yield the concepts from the top down as they are found, in bounded memory."""

@@ -28,6 +28,10 @@ class Incidence:
         width = crosses.shape[1]
         return cls(offsets(crosses.sum(axis=1)), np.flatnonzero(crosses) % max(width, 1), width)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the lists alone: the cached forms can be far larger, and are quick to remake."""
+        return Incidence, (self.starts, self.items, self.width)
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 

@@ -2,12 +2,14 @@
 
 import time
 from bisect import bisect_left
+from concurrent.futures import Executor
 from typing import NamedTuple
 
 from fca.concepts import Concepts
 from fca.context import Context
 from fca.engine import memory
 from fca.engine.batches import assemble, empty_bottom, resolve
+from fca.engine.cluster import count_on
 from fca.engine.options import Effort, Support, support_count
 from fca.engine.team import Team
 from fca.engine.tree import SEEDS, random_keys
@@ -44,8 +46,11 @@ def plan(context: Context, min_support: Support, may_transpose: bool = True) -> 
     return Plan(job, least, transposed)
 
 
-def count_concepts(context: Context, min_support: Support, effort: Effort) -> int:
-    return _count(plan(context, min_support).job, effort)
+def count_concepts(
+    context: Context, min_support: Support, effort: Effort, executor: Executor | None = None
+) -> int:
+    job = plan(context, min_support).job
+    return _count(job, effort) if executor is None else count_on(executor, job, effort)
 
 
 def support_for_top(context: Context, concepts: int, n_jobs: int, progress: Progress) -> int:

@@ -105,6 +105,14 @@ class Walker:
             path.append(child - 1)
         return None
 
+    def give_up(self) -> list[Task]:
+        """All that is left, in several tasks where it can be divided."""
+        tasks = [*iter(self.split, None)]
+        if (depth := self._state["depth"][0]) > 0:
+            *path, kept = self._work.tables["child"][1 : depth + 1].tolist()
+            tasks.append(Task(tuple(child - 1 for child in path), kept, kept + 1))
+        return tasks
+
     def _aim(self, depth: int, start: int, stop: int) -> None:
         self._state["depth"] = depth
         self._work.tables["child"][depth] = start

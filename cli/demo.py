@@ -13,7 +13,7 @@ from cli.common import json_option, print_json, progress_bar
     metavar="DIR",
     default="fca-demo",
     show_default=True,
-    help="The folder for the lattice, the sample images and the model.",
+    help="The folder for the model, sample images, an explanation and the lattice.",
 )
 @json_option
 def demo(output: str, as_json: bool) -> None:
@@ -23,7 +23,8 @@ def demo(output: str, as_json: bool) -> None:
     Example:
       fca demo -o fca-demo
     """
-    from symbols.demo import MAX_CONCEPTS, run_demo
+    from symbols.demo import run_demo
+    from symbols.recognition.study import MAX_CONCEPTS
 
     with progress_bar() as progress:
         result = run_demo(output, progress)
@@ -36,6 +37,7 @@ def demo(output: str, as_json: bool) -> None:
                 "results": [outcome._asdict() for outcome in result.outcomes],
                 "lattice": str(result.lattice),
                 "samples": str(result.samples),
+                "explanation": str(result.explanation),
                 "model": str(result.model),
             }
         )
@@ -52,7 +54,8 @@ def demo(output: str, as_json: bool) -> None:
             f"{variant.upper():<9}{kept[variant]:<12}{accuracy:>10.1%}{count:>17}{seconds:>7.2f} s"
         )
     click.echo(
-        f"\n{result.lattice}    the DGL of a few symbols: which share how many visual words\n"
-        f"{result.samples}    test images, with the labels that DGL gave them\n"
-        f"{result.model}  the DGL model, for `fca symbols classify`"
+        f"\n{result.model}     the DGL model, for `fca symbols classify`\n"
+        f"{result.samples}       test images, and DGL's mistakes on them\n"
+        f"{result.explanation}  why one of them got its label\n"
+        f"{result.lattice}      the DGL of eight symbols, in pictures: open it in a browser"
     )

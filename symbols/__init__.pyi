@@ -4,4 +4,6 @@ from .folders import labelled_images as labelled_images
 from .images import load as load
 from .recognition.classifier import GaloisLatticeClassifier as GaloisLatticeClassifier
 from .recognition.evaluation import evaluate as evaluate
+from .recognition.lattices import pictured_context as pictured_context
 from .recognition.model import Recognition as Recognition
+from .recognition.study import study as study

@@ -1,27 +1,22 @@
 """The demonstration: GL, DGL and NDGL on the built-in symbols."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-import numpy as np
-from PIL import Image, ImageDraw
-
-from fca.context import Context
-from fca.errors import LimitError
-from fca.files import StrPath, replacing
+from fca.files import StrPath
 from fca.progress import Progress, silent
-from symbols.images import Pixels
 from symbols.recognition.classifier import GaloisLatticeClassifier
-from symbols.recognition.evaluation import Evaluation, evaluate
-from symbols.recognition.filtering import Variant
+from symbols.recognition.evaluation import evaluate
+from symbols.recognition.lattices import pictured_context
+from symbols.recognition.plots import plot_sheet
+from symbols.recognition.settings import Variant
+from symbols.recognition.study import count_concepts
 from symbols.synthesis import MODELS, samples
 
-MAX_CONCEPTS = 1_000_000
-
 _TESTS_PER_CLASS = 10
+_THETA = 0.25
 _DRAWN = ("diode", "led", "and-gate", "nor-gate", "xor-gate", "motor", "voltmeter", "ac-source")
-_TILE, _CAPTION, _TILES_ACROSS = 160, 18, 10
+_EXPLAINED = "nor-gate"
 
 
 class Outcome(NamedTuple):
@@ -37,17 +32,18 @@ class Demo(NamedTuple):
     classes: int
     test_images: int
     outcomes: list[Outcome]
-    lattice: Path
-    samples: Path
     model: Path
+    samples: Path
+    explanation: Path
+    lattice: Path
 
 
 def run_demo(folder: StrPath, progress: Progress = silent) -> Demo:
     """Train on one clean image per symbol, classify degraded ones, and fill `folder`."""
-    folder = Path(folder)
-    folder.mkdir(parents=True, exist_ok=True)
+    Path(folder).mkdir(parents=True, exist_ok=True)
     names, clean = zip(*samples(), strict=True)
-    trained = GaloisLatticeClassifier(rotation="any").fit(clean, names, progress=progress)
+    trained = GaloisLatticeClassifier(rotation="any", rule="descent", theta=_THETA)
+    trained.fit(clean, names, progress=progress)
     labels, images = [], []
     for label, image in samples(None, _TESTS_PER_CLASS, "combined", seed=1):
         labels.append(label)
@@ -60,47 +56,22 @@ def run_demo(folder: StrPath, progress: Progress = silent) -> Demo:
         classifier = trained.refiltered(variant)
         result = evaluations[variant] = evaluate(classifier, images, labels, progress=progress)
         progress("Counting concepts", 0, None)
-        outcomes.append(Outcome(variant, result.rate, _count(classifier.context_), result.seconds))
+        concepts = count_concepts(classifier.context_)
+        outcomes.append(Outcome(variant, result.rate, concepts, result.seconds))
 
-    files = folder / "lattice.svg", folder / "samples.png", folder / "symbols.model"
-    shared_words(trained.context_, _DRAWN).lattice().export(files[0])
-    with replacing(files[1]) as stream:
-        _sheet(images, evaluations["dgl"]).save(stream, "PNG")
-    trained.save(files[2])
-    return Demo(len(names), len(images), outcomes, *files)
-
-
-def shared_words(context: Context, objects: Sequence[str]) -> Context:
-    """The rows of `objects`, with the words that the same ones have merged and counted.
-
-    >>> shared_words(Context([[1, 1, 0], [1, 1, 1]], "ab"), "ab").attributes
-    ('1 word', '2 words')
-    """
-    crosses = context.to_array()[[context.object_names.position(name) for name in objects]]
-    columns, counts = np.unique(crosses[:, crosses.any(axis=0)], axis=1, return_counts=True)
-    return Context(
-        columns, objects, [f"{count} word{'s' * (count > 1)}" for count in counts.tolist()]
+    progress("Drawing", 0, None)
+    written = "symbols.model", "samples.png", "explanation.html", "lattice.html"
+    model, sheet, explanation, lattice = (Path(folder, name) for name in written)
+    trained.save(model)
+    answers = [answer.label for answer in evaluations["dgl"].answers]
+    tiles = [
+        (images[at], labels[at], f"read as {answers[at]}" * (answers[at] != labels[at]))
+        for at in range(0, len(images), _TESTS_PER_CLASS)
+    ]
+    plot_sheet(tiles, "One test image of each class; a wrong answer is in red", sheet)
+    trained.explain(images[labels.index(_EXPLAINED)]).export(explanation)
+    context, pictures = pictured_context(trained, _DRAWN)
+    context.lattice().export(
+        lattice, title="Symbols and their visual words", max_names=4, **pictures
     )
-
-
-def _count(context: Context) -> int | None:
-    try:
-        return context.count_concepts(max_concepts=MAX_CONCEPTS)
-    except LimitError:
-        return None
-
-
-def _sheet(images: list[Pixels], result: Evaluation) -> Image.Image:
-    """The first test image of each class, above the label that it got: in red if wrong."""
-    shown = range(0, len(images), _TESTS_PER_CLASS)
-    height = -(-len(shown) // _TILES_ACROSS) * (_TILE + _CAPTION)
-    sheet = Image.new("RGB", (_TILES_ACROSS * _TILE, height), "white")
-    pen, mistakes = ImageDraw.Draw(sheet), result.mistakes
-    for place, position in enumerate(shown):
-        row, column = divmod(place, _TILES_ACROSS)
-        left, top = column * _TILE, row * (_TILE + _CAPTION)
-        sheet.paste(Image.fromarray(images[position]).resize((_TILE, _TILE)), (left, top))
-        colour = "red" if position in mistakes else "navy"
-        label = str(result.answers[position].label)
-        pen.text((left + _TILE / 2, top + _TILE), label, colour, anchor="ma", font_size=13)
-    return sheet
+    return Demo(len(names), len(images), outcomes, model, sheet, explanation, lattice)

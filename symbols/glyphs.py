@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from symbols.ink import Ink, resized, stroke_width
 
-SIDE = 128
+SIDE = 176
 CENTRE = (SIDE - 1) / 2
-RADIUS = 24.0
+RADIUS = 36.0
 """The root mean square distance of the ink from the centre, in pixels of the canvas."""
 
 _THINNEST_STROKE = 1.8
@@ -45,28 +45,10 @@ def normalise(ink: Ink, upright: bool) -> Glyph:
     return Glyph(canvas, np.column_stack([np.diag(1 / scale), origin]) / ink.zoom)
 
 
-def warped(canvas: NDArray[Any], upright: bool, random: np.random.Generator) -> NDArray[Any]:
-    """The canvas as another hand or pen might have drawn it."""
-    turn = random.normal(0, 0.08) if upright else random.uniform(0, 2 * np.pi)
-    cosine, sine = np.cos(turn), np.sin(turn)
-    linear = np.array([[cosine, -sine], [sine, cosine]]) @ (
-        np.eye(2) + random.normal(0, 0.07, (2, 2))
-    )
-    bends = random.normal(0, 2, (5, 5, 2)).astype(np.float32)
-    grid = np.dstack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32) - CENTRE] * 2))
-    # Drawn a little smaller, so that nothing leaves the canvas before it is centred again.
-    sources = cv2.transform(grid, 1.1 * linear) + CENTRE
-    sources += cv2.resize(bends, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
-    bent = cv2.remap(canvas, sources[..., 0], sources[..., 1], cv2.INTER_LINEAR)
-    # Blurring and cutting at some level gives a thinner or a thicker pen.
-    blurred = cv2.GaussianBlur(bent, (0, 0), random.uniform(0.5, 1.5)).astype(np.float32)
-    level = max(float(blurred[bent >= bent.max() / 2].mean()), 1) * random.uniform(0.3, 0.7)
-    inked = np.clip((blurred / level - 0.5) * 255, 0, 255).astype(np.uint8)
-    if not inked.any():
-        return canvas
-    centre, scale = _frame(inked, upright)
-    # The aspect ratio was evened out once already.
-    return _placed(inked, centre, np.full(2, np.sqrt(scale.prod())))
+def recentred(canvas: NDArray[Any], upright: bool) -> NDArray[Any]:
+    """Centre and scale a canvas that has been changed. Its aspect ratio is evened out already."""
+    centre, scale = _frame(canvas, upright)
+    return _placed(canvas, centre, np.full(2, np.sqrt(scale.prod())))
 
 
 def _frame(ink: NDArray[Any], upright: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

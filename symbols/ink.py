@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbols.images import Pixels
+from symbols.kernels.marks import measure_marks
 
 Mask = NDArray[Any]
 """8-bit pixels: 1 for ink and 0 for paper."""
@@ -68,10 +69,13 @@ def _split_two_tones(grey: Pixels, darkest: float, lightest: float) -> dict[bool
     """Paper is the tone that fills both the image and its border."""
     dark = grey < (darkest + lightest) / 2
     overall = np.count_nonzero(dark) / dark.size
-    border = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean()
+    border = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
     reach = _THRESHOLD * (lightest - darkest)
     likelier = bool(overall > 0.5)
-    is_clear = (border if likelier else 1 - border) > 0.9
+    on_paper = np.count_nonzero(border == likelier) / len(border)
+    # Noise breaks the border into many specks, where a tight crop leaves a few strokes on it.
+    is_speckled = np.count_nonzero(border[1:] != border[:-1]) > max(len(border) / 16, 40)
+    is_clear = on_paper > (0.6 if is_speckled else 0.9)
     return {
         light: (grey > darkest + reach if light else grey < lightest - reach).view(np.uint8)
         for light in ([likelier] if is_clear else [likelier, not likelier])
@@ -129,21 +133,23 @@ def _cleaned(mask: Mask) -> Mask:
     if len(stats) <= 1:
         return mask
     areas = stats[:, cv2.CC_STAT_AREA]
-    if np.count_nonzero(areas <= _SPECK_AREA) >= _NOISY_SPECKS:
+    if is_noisy := np.count_nonzero(areas <= _SPECK_AREA) >= _NOISY_SPECKS:
         mask, least_area = _smoothed(mask)
         labels, stats = _components(mask)
         if stats[:, cv2.CC_STAT_AREA].max(initial=0) < 2 * least_area:
             return np.zeros_like(mask)
     else:
         least_area = min(0.4 * stroke_width(mask) ** 2, 0.02 * areas.max())
-    kept = (stats[:, cv2.CC_STAT_AREA] >= least_area) & ~_far_and_small(stats)
+    kept = (stats[:, cv2.CC_STAT_AREA] >= least_area) & ~_far_and_small(
+        stats, 0.15 if is_noisy else 0.5
+    )
     return mask if kept.all() else np.append(False, kept).view(np.uint8).take(labels)
 
 
 def _components(mask: Mask) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each pixel's mark, from 1, and the box and area of each mark."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return labels, stats[1:]
+    count, labels = cv2.connectedComponents(mask)
+    return labels, measure_marks(np.asarray(labels, np.int32), count - 1)
 
 
 def _smoothed(mask: Mask) -> tuple[Mask, float]:
@@ -165,12 +171,12 @@ def _smoothed(mask: Mask) -> tuple[Mask, float]:
     return (blurred > int(level)).view(np.uint8), 20 * sigma**2
 
 
-def _far_and_small(stats: NDArray[Any]) -> NDArray[np.bool_]:
-    """The marks that lie well outside the box around the large ones."""
+def _far_and_small(stats: NDArray[Any], distance: float) -> NDArray[np.bool_]:
+    """The marks that lie outside the box around the large ones, by this share of its size."""
     areas = stats[:, cv2.CC_STAT_AREA]
     starts = stats[:, :2]
     ends = starts + stats[:, 2:4]
     large = areas >= 0.05 * areas.max()
     start, end = starts[large].min(axis=0), ends[large].max(axis=0)
-    margin = 0.5 * (end - start).max()
+    margin = distance * (end - start).max()
     return np.any((ends < start - margin) | (starts > end + margin), axis=1)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from joblib import effective_n_jobs
 from threadpoolctl import threadpool_limits
 
-from fca.progress import Progress
+from fca.progress import Progress, silent
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,8 +19,8 @@ def map_threads(
     function: Callable[[Item], Result],
     items: Sequence[Item],
     n_jobs: int | None,
-    progress: Progress,
-    stage: str,
+    progress: Progress = silent,
+    stage: str = "",
 ) -> list[Result]:
     """Apply `function` to each item, in order. The first error stops the rest."""
     if len(items) < _FEWEST_FOR_THREADS:

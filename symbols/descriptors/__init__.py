@@ -1,4 +1,8 @@
-"""Local descriptors: vectors that say what a symbol looks like around some of its points."""
+"""Local descriptors: vectors that say what a symbol looks like around some of its points.
+
+Each kind is a module with `channels(upright)`, which gives each channel's name and the half-width
+of its patch on the canvas, and `describe(canvas, upright)`, which gives their `Features`.
+"""
 
 from typing import NamedTuple
 

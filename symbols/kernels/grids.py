@@ -6,10 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fca.kernels.jit import kernel
+from symbols.kernels.lanes import LANES, load, multiply_add, repeat, store, total
 
 Floats = NDArray[np.float32]
 
-CELLS = 4
+CELLS = 4  # so that a grid's cells fill the lanes
+STEPS = 32
+"""Places are rounded to this many steps a cell."""
+_ELEMENT_BITS = 15  # enough for each pixel of a canvas, beside a squared distance on it
+
+# From half a cell outside the grid on either side: each step's share in each column, and row.
+_places = (np.arange((CELLS + 1) * STEPS) + 0.5) / STEPS - 1
+_tents = np.maximum(1 - abs(_places[:, None] - np.arange(CELLS)), 0).astype(np.float32)
+_IN_COLUMNS, _IN_ROWS = np.tile(_tents, CELLS), _tents.repeat(CELLS, axis=1)
 
 
 @kernel
@@ -45,15 +54,18 @@ def farthest_points(elements: Floats, most: int) -> Floats:
     """Evenly spread places: each is the element farthest from those taken before."""
     points = np.empty((min(most, len(elements)), 2), np.float32)
     xs, ys = elements[:, 0].astype(np.int32), elements[:, 1].astype(np.int32)
-    gaps = np.full(len(elements), 1 << 30, np.int32)
+    gaps = np.full(len(elements), 2**31 - 1, np.int32)
     taken = 0
     for point in points:
         x, y = xs[taken], ys[taken]
         point[0], point[1] = x, y
+        # A gap carries its element in the low bits, so that one vectorised maximum finds both.
+        widest = np.int32(0)
         for element in range(len(gaps)):
             gap = np.int32((xs[element] - x) ** 2 + (ys[element] - y) ** 2)
-            gaps[element] = min(gaps[element], gap)
-        taken = int(gaps.argmax())
+            gaps[element] = min(gaps[element], np.int32(gap << _ELEMENT_BITS | element))
+            widest = max(widest, gaps[element])
+        taken = int(widest) & (1 << _ELEMENT_BITS) - 1
     return points
 
 
@@ -69,35 +81,42 @@ def fill_grids(
 ) -> None:
     """Histogram the directions in a grid of half-width `reach` around each point.
 
-    Each element is shared linearly between the nearest cells and directions. A histogram is
-    scaled to sum 1 and square-rooted, so that Euclidean distance is Hellinger's.
+    Each element is shared linearly between the nearest cells and directions. A histogram, with
+    the shape (directions, cells), is scaled to sum 1 and square-rooted, so that Euclidean
+    distance is Hellinger's.
     """
-    bins = histograms.shape[1] // CELLS**2
-    # A ring of spare cells takes what spills over the edge, which saves tests in the loop.
-    grid = np.empty((CELLS + 2, CELLS + 2, bins), np.float32)
+    bins, span, nothing = histograms.shape[1], len(_IN_ROWS), repeat(np.float32(0))
+    xs, ys, weights = elements[:, 0].copy(), elements[:, 1].copy(), elements[:, 3].copy()
+    turns = elements[:, 2] * np.float32(bins / period)
+    columns, rows = np.empty(len(xs), np.int32), np.empty(len(xs), np.int32)
     for point in range(len(points)):
-        x, y = points[point]
+        x, y = points[point, 0], points[point, 1]
         facing = 0.0 if upright else math.atan2(y - centre, x - centre)
-        cosine = math.cos(facing) * CELLS / (2 * reach)
-        sine = math.sin(facing) * CELLS / (2 * reach)
-        grid[:] = 0
-        for element in range(len(elements)):
-            right, down = elements[element, 0] - x, elements[element, 1] - y
-            u = right * cosine + down * sine + (CELLS + 1) / 2
-            v = down * cosine - right * sine + (CELLS + 1) / 2
-            if not (0 < u < CELLS + 1 and 0 < v < CELLS + 1):
+        cosine = np.float32(math.cos(facing) * STEPS * CELLS / (2 * reach))
+        sine = np.float32(math.sin(facing) * STEPS * CELLS / (2 * reach))
+        # Both offsets keep the numbers positive, so that truncation rounds down.
+        middle, ahead = np.float32(1.5 * span), np.float32((4 - facing / period) * bins)
+        for element in range(len(xs)):
+            right, down = xs[element] - x, ys[element] - y
+            columns[element] = np.int32(right * cosine + down * sine + middle) - span
+            rows[element] = np.int32(down * cosine - right * sine + middle) - span
+        grid = histograms[point]
+        for element in range(len(xs)):
+            column, row = columns[element], rows[element]
+            if np.uint32(column) >= span or np.uint32(row) >= span:
                 continue
-            turn = (elements[element, 2] - facing) * (bins / period) + 4 * bins
-            column, row, low = int(u), int(v), int(turn)
-            for step_down in range(2):
-                for step_right in range(2):
-                    share = elements[element, 3] * (v - row if step_down else row + 1 - v)
-                    share *= u - column if step_right else column + 1 - u
-                    cell_row, cell_column = row + step_down, column + step_right
-                    # `bins` is a power of two, so the mask wraps directions around.
-                    grid[cell_row, cell_column, low & (bins - 1)] += share * (low + 1 - turn)
-                    grid[cell_row, cell_column, (low + 1) & (bins - 1)] += share * (turn - low)
-        inner = grid[1:-1, 1:-1].ravel()
-        total = inner.sum()
-        for place in range(len(inner)):
-            histograms[point, place] = math.sqrt(inner[place] / total)
+            shares = multiply_add(
+                load(_IN_COLUMNS, column * LANES), load(_IN_ROWS, row * LANES), nothing
+            )
+            turn = turns[element] + ahead
+            low = int(turn)
+            upper = weights[element] * (turn - np.float32(low))
+            for direction, weight in (low, weights[element] - upper), (low + 1, upper):
+                place = (direction & bins - 1) * LANES  # `bins` is a power of two
+                store(grid, place, multiply_add(shares, repeat(weight), load(grid, place)))
+        whole = np.float32(0)
+        for direction in range(bins):
+            whole += total(load(grid, direction * LANES))
+        flat = grid.reshape(-1)
+        for place in range(len(flat)):
+            flat[place] = np.sqrt(flat[place] / whole)

@@ -1,1 +1,1 @@
-"""Symbol recognition: image, glyph, words, filtered context, descent, label."""
+"""Symbol recognition: image, glyph, words, filtered context, concepts, label."""

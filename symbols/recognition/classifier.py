@@ -2,8 +2,9 @@
 
 import copy
 from collections.abc import Iterable
-from numbers import Integral, Real
-from typing import Any, Literal, Self, get_args
+from dataclasses import asdict, replace
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,40 +19,48 @@ from fca.progress import Progress, silent
 from symbols.images import Source
 from symbols.parallel import map_threads
 from symbols.recognition import saving
-from symbols.recognition.filtering import Rows, Variant
-from symbols.recognition.model import Model, Recognition, Trace
+from symbols.recognition.examples import Examples
+from symbols.recognition.model import Model, Recognition
 from symbols.recognition.reading import as_sources
-from symbols.recognition.training import Frequencies, Trainer
+from symbols.recognition.settings import Descriptor, Rotation, Rows, Rule, Settings, Theta, Variant
+from symbols.recognition.training import find_words, learn_vocabulary
 
-Rotation = Literal["upright", "any"]
-
-_CHOICES = {"variant": Variant, "rotation": Rotation, "rows": Rows}
-_RANGES = {"words": (2, 50_000), "augment": (0, 1000), "beam": (1, 100_000)}
+if TYPE_CHECKING:
+    from symbols.recognition.explanation import Explanation
 
 
 class GaloisLatticeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Recognises symbols by descending a concept lattice of visual words.
+    """Recognises symbols through the concepts of a lattice of visual words.
 
-    Images are paths, arrays or Pillow images of any size, each with one symbol.
+    Images are paths, arrays or Pillow images of any size, each with one symbol. A *drawing* is a
+    training image or a changed copy of one.
 
     Parameters
     ----------
     variant : "dgl" keeps the words that at least `theta` of a class's drawings contain, "ndgl"
         the rarer ones and "gl" both.
-    theta : a share from 0 to 1.
-    words : the size of the vocabulary. A small training set gets fewer.
+    theta : a share from 0 to 1, or "auto" to choose it on held-out images.
+    rule : "descent" takes the best object concept that a beam reaches from the top, "exact" the
+        best concept whose intent the image contains, and "vote" a learned vote of the object
+        concepts. "auto" chooses between "descent" and "vote" on held-out images.
+    rows : one row of the context per "class", per "style" of about 12 like images, or per
+        "image" and copy. "auto" is "image" for the vote and "style" otherwise.
     rotation : "upright" tells a 6 from a 9; "any" recognises a symbol at any angle.
-    rows : "style" gives the context one row for every 12 or so images of a class that are drawn
-        alike, and "class" one row per class.
-    augment : warped copies bring each class up to at least this many drawings.
+    descriptor : "grid", "sift" or "shape-context".
+    words : the size of the vocabulary. A small training set gets fewer.
+    prune : clusters of fewer descriptors than this do not become words.
+    augment : copies bring each class up to at least this many drawings.
     beam : how many concepts the descent follows at once.
-    random_state : seeds the copies and k-means.
+    random_state : seeds the copies, k-means and the held-out images.
     n_jobs : the number of threads; -1 is one per core.
 
     Attributes
     ----------
     classes_ : the labels, sorted.
-    context_ : the `fca.Context` of rows and words whose lattice decides.
+    context_ : the `fca.Context` of rows and words whose concepts decide.
+    theta_, rule_, rows_ : what was given or chosen.
+    calibration_ : the number of `held_out` drawings, the `accuracy` on them, and the
+        `min_familiarity` below which a symbol is unknown.
 
     >>> from symbols.synthesis import samples
     >>> labels, images = zip(*samples(["diode", "door", "lamp"]))
@@ -64,10 +73,13 @@ class GaloisLatticeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         self,
         *,
         variant: Variant = "dgl",
-        theta: float = 0.25,
-        words: int = 4000,
+        theta: Theta = "auto",
+        rule: Rule = "auto",
+        rows: Rows = "auto",
         rotation: Rotation = "upright",
-        rows: Rows = "style",
+        descriptor: Descriptor = "grid",
+        words: int = 4800,
+        prune: int = 1,
         augment: int = 30,
         beam: int = 16,
         random_state: int | np.random.RandomState | None = 0,
@@ -75,9 +87,12 @@ class GaloisLatticeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     ) -> None:
         self.variant = variant
         self.theta = theta
-        self.words = words
-        self.rotation = rotation
+        self.rule = rule
         self.rows = rows
+        self.rotation = rotation
+        self.descriptor = descriptor
+        self.words = words
+        self.prune = prune
         self.augment = augment
         self.beam = beam
         self.random_state = random_state
@@ -85,70 +100,86 @@ class GaloisLatticeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
 
     def fit(self, X: Iterable[Source], y: ArrayLike, *, progress: Progress = silent) -> Self:
         """Learn from images `X` and their labels `y`. One image per class is enough."""
-        self._check_settings()
-        images, labels = as_sources(X), np.asarray(y)
-        if labels.shape != (len(images),):
-            raise InputError(f"Give one label per image: {len(images)}, not {labels.size}.")
-        if not images:
-            raise InputError("There are no images to train on.")
-        classes, numbers = np.unique(labels, return_inverse=True)
-        trainer = Trainer(
-            images,
-            numbers,
-            upright=self.rotation == "upright",
-            augment=self.augment,
-            seed=check_random_state(self.random_state).randint(2**31 - 1),
-            n_jobs=self.n_jobs,
-            progress=progress,
-        )
-        vocabulary = trainer.learn_vocabulary(self.words)
-        return self._adopt(trainer.count_words(vocabulary, self.rows), classes)
+        settings = self.settings()
+        examples = Examples.read(as_sources(X), y, settings.upright, self.n_jobs, progress)
+        return self._learn(examples, settings, progress)
 
-    def refiltered(self, variant: Variant, theta: float | None = None) -> Self:
-        """A trained copy with another filter; this needs no images and takes no time."""
+    def add(self, X: Iterable[Source], y: ArrayLike, *, progress: Progress = silent) -> Self:
+        """Learn further classes, or more images of known ones, without the earlier images.
+
+        The model holds their glyphs, so this gives what training on all at once would.
+        """
         model = self._model
-        other = copy.copy(self).set_params(
-            variant=variant, theta=self.theta if theta is None else theta
-        )
-        other._check_settings()
-        return other._adopt(model.frequencies, model.labels)
+        new = Examples.read(as_sources(X), y, model.asked.upright, self.n_jobs, progress)
+        return self._learn(model.examples + new, model.asked, progress)
+
+    def refiltered(
+        self,
+        variant: Variant | None = None,
+        theta: Theta | None = None,
+        *,
+        rule: Rule | None = None,
+        rows: Rows | None = None,
+    ) -> Self:
+        """A trained copy with the same words and another filter, rule or rows."""
+        model = self._model
+        given: dict[str, Any] = {"variant": variant, "theta": theta, "rule": rule, "rows": rows}
+        changes = {name: value for name, value in given.items() if value is not None}
+        other, asked = copy.copy(self).set_params(**changes), replace(model.asked, **changes)
+        parts = model.examples, model.vocabulary, model.bags
+        return other._adopt(Model.learn(*parts, asked, self.n_jobs, silent))
 
     def predict(self, X: Iterable[Source]) -> NDArray[Any]:
         """The label of each image. An unreadable or blank one raises `fca.InputError`."""
-        best = self._class_scores(X).argmax(axis=1)
+        best = self._merits(X).argmax(axis=1)
         return self.classes_[best]
 
-    def score_classes(self, X: Iterable[Source]) -> NDArray[np.float64]:
-        """A score from 0 to 1 per image and class; 0 where the descent passed the class by."""
-        return self._class_scores(X).clip(min=0)
+    def predict_proba(self, X: Iterable[Source]) -> NDArray[np.float64]:
+        """The calibrated probability of each class, for each image."""
+        return self._model.calibration.probabilities(self._merits(X))
 
     def decision_function(self, X: Iterable[Source]) -> NDArray[np.float64]:
-        """`score_classes` as scikit-learn wants it: for two classes, the second's lead."""
-        scores = self.score_classes(X)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+        """The merit of each class under the rule; for two classes, the second's lead."""
+        merits = self._merits(X)
+        return merits[:, 1] - merits[:, 0] if len(self.classes_) == 2 else merits
 
-    def recognise(self, X: Iterable[Source], *, progress: Progress = silent) -> list[Recognition]:
-        """The label and score of each image, or else the reason why it could not be read."""
-        return self._model.recognise(as_sources(X), self.n_jobs, progress)
+    def recognise(
+        self,
+        X: Iterable[Source],
+        *,
+        top: int = 1,
+        min_familiarity: float | None = None,
+        progress: Progress = silent,
+    ) -> list[Recognition]:
+        """The `top` labels and scores of each image, or else why it could not be read."""
+        if top < 1:
+            raise InputError(f"top must be 1 or more, not {top}.")
+        return self._model.recognise(as_sources(X), top, min_familiarity, self.n_jobs, progress)
 
-    def trace(self, image: Source) -> Trace:
-        """The label of one image, the path of concepts to it, and where its words lie."""
-        return self._model.trace(image)
+    def explain(self, image: Source) -> "Explanation":
+        """The concepts and words behind one answer."""
+        from symbols.recognition.explanation import Explanation
 
-    @property
-    def context_(self) -> Context:
-        return self._model.context
+        return Explanation(self._model, image)
 
     def save(self, path: StrPath) -> None:
         """Write the trained model at exactly `path`, as arrays and JSON."""
-        model = self._model
-        saving.save(path, self._settings_, model.labels, model.frequencies)
+        saving.save(path, self._model)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Open a saved model; no code in the file is run."""
-        with saving.opened(path) as (settings, labels, frequencies):
-            return cls(**settings)._adopt(frequencies, labels)
+        model = saving.load(path)
+        return cls(**asdict(model.asked))._adopt(model)
+
+    def settings(self) -> Settings:
+        """The parameters, checked, with a number for the seed."""
+        values = self.get_params()
+        if values.pop("n_jobs") == 0:
+            raise InputError("n_jobs must be a number of threads, or -1 for one per core.")
+        if not isinstance(self.random_state, Integral):
+            values["random_state"] = check_random_state(self.random_state).randint(2**31 - 1)
+        return Settings(**values)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -161,44 +192,23 @@ class GaloisLatticeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         check_is_fitted(self)
         return self.model_
 
-    def _adopt(self, frequencies: Frequencies, labels: NDArray[Any]) -> Self:
-        model = Model(frequencies, labels, self.variant, self.theta, self.beam)
-        if wordless := model.wordless_labels():
-            raise InputError(
-                f"{self.variant.upper()} with theta {self.theta:g} leaves class {wordless[0]!r} "
-                f"no words; {'raise' if self.variant == 'ndgl' else 'lower'} theta."
-            )
-        self.model_, self.classes_ = model, labels
-        # As they were when training: `set_params` afterwards must not change the saved model.
-        self._settings_ = self.get_params()
-        del self._settings_["n_jobs"]
-        if not isinstance(self.random_state, Integral):
-            self._settings_["random_state"] = None
+    def _learn(self, examples: Examples, settings: Settings, progress: Progress) -> Self:
+        vocabulary = learn_vocabulary(examples, settings, self.n_jobs, progress)
+        bags = find_words(examples, vocabulary, self.n_jobs, progress)
+        return self._adopt(Model.learn(examples, vocabulary, bags, settings, self.n_jobs, progress))
+
+    def _adopt(self, model: Model) -> Self:
+        self.model_, self.classes_ = model, model.examples.classes
+        self.context_: Context = model.judge.context
+        self.theta_, self.rule_ = float(model.settings.theta), model.settings.rule
+        self.rows_, self.calibration_ = model.settings.rows, model.calibration
         return self
 
-    def _class_scores(self, X: Iterable[Source]) -> NDArray[np.float64]:
+    def _merits(self, X: Iterable[Source]) -> NDArray[np.float64]:
         model, images = self._model, as_sources(X)
-        scores = map_threads(
-            lambda position: model.class_scores(images[position], position),
+        merits = map_threads(
+            lambda position: model.read(images[position], position).verdict.merits,
             range(len(images)),
             self.n_jobs,
-            silent,
-            "Classifying",
         )
-        return np.reshape(scores, (len(images), len(self.classes_)))
-
-    def _check_settings(self) -> None:
-        for name, kind in _CHOICES.items():
-            if (value := getattr(self, name)) not in get_args(kind):
-                choices = ", ".join(get_args(kind))
-                raise InputError(f"{name} must be one of {choices}, not {value!r}.")
-        for name, (least, most) in _RANGES.items():
-            value = getattr(self, name)
-            if not isinstance(value, Integral) or not least <= int(value) <= most:
-                raise InputError(
-                    f"{name} must be a whole number from {least} to {most:,}, not {value!r}."
-                )
-        if not isinstance(self.theta, Real) or not 0 <= self.theta <= 1:
-            raise InputError(f"theta must be a share from 0 to 1, not {self.theta!r}.")
-        if self.n_jobs == 0:
-            raise InputError("n_jobs must be a number of threads, or -1 for one per core.")
+        return np.reshape(merits, (len(images), len(self.classes_)))

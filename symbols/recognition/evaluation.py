@@ -3,21 +3,28 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fca.errors import InputError
+from fca.files import StrPath, write_text
 from fca.progress import Progress, silent
 from symbols.images import Source
 from symbols.recognition.classifier import GaloisLatticeClassifier
 from symbols.recognition.model import Recognition
 from symbols.recognition.reading import as_sources
+from symbols.recognition.results import csv_text
 
 
 @dataclass(frozen=True)
 class Evaluation:
     """An image that could not be read counts as wrong."""
 
+    images: list[Source]
     truths: list[Any]
     answers: list[Recognition]
     seconds: float
@@ -45,6 +52,40 @@ class Evaluation:
         wrong = Counter(self.truths[position] for position in self.mistakes)
         return {label: 1 - wrong[label] / count for label, count in Counter(self.truths).items()}
 
+    def confusion(self) -> tuple[list[Any], NDArray[np.int64]]:
+        """The labels, and how often each (a row) was read as each (a column)."""
+        answers = zip(self.truths, self.answers, strict=True)
+        pairs = [(truth, answer.label) for truth, answer in answers if not answer.error]
+        labels = list(dict.fromkeys([*self.truths, *(label for _, label in pairs)]))
+        places = {label: place for place, label in enumerate(labels)}
+        counts = np.zeros((len(labels), len(labels)), np.int64)
+        for truth, label in pairs:
+            counts[places[truth], places[label]] += 1
+        return labels, counts
+
+    def write(self, folder: StrPath) -> list[Path]:
+        """Write the rate of each class as CSV, and both plots as PNG."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        paths = [Path(folder, name) for name in ("classes.csv", "confusion.png", "errors.png")]
+        sizes = Counter(self.truths)
+        rows = [(label, sizes[label], rate) for label, rate in self.class_rates.items()]
+        write_text(paths[0], csv_text([("class", "images", "rate"), *rows]))
+        self.plot_confusion(paths[1])
+        self.plot_errors(paths[2])
+        return paths
+
+    def plot_confusion(self, path: StrPath) -> None:
+        """Draw `confusion` as .png, .svg or .pdf."""
+        from symbols.recognition.plots import plot_confusion
+
+        plot_confusion(self, path)
+
+    def plot_errors(self, path: StrPath) -> None:
+        """Draw a sheet of the misread images as .png, .svg or .pdf."""
+        from symbols.recognition.plots import plot_errors
+
+        plot_errors(self, path)
+
 
 def evaluate(
     classifier: GaloisLatticeClassifier,
@@ -59,4 +100,4 @@ def evaluate(
         raise InputError(f"Give images and a label for each, not {len(sources)} and {len(truths)}.")
     start = perf_counter()
     answers = classifier.recognise(sources, progress=progress)
-    return Evaluation(truths, answers, perf_counter() - start)
+    return Evaluation(sources, truths, answers, perf_counter() - start)

@@ -90,7 +90,7 @@ def test_the_label_is_that_of_the_clean_image(classifier, tmp_path, form):
         FORMS[form](grey).save(path)
     answers = classifier.recognise(paths)
     assert [answer.label for answer in answers] == list(SHAPES)
-    assert min(answer.score for answer in answers) > 0.6
+    assert min(answer.familiarity for answer in answers) > 0.15
 
 
 def test_training_reads_doubtful_crops_in_the_polarity_of_the_rest():
@@ -118,6 +118,11 @@ WHITE = np.full((256, 256), 255, np.uint8)
 )
 def test_blank_paper_has_no_ink(blank):
     assert find_ink(load(blank)) == []
+
+
+def test_heavy_noise_is_not_taken_for_light_ink():
+    noisy = (SHAPES["diode"] > 127) ^ (np.random.default_rng(0).random((256, 256)) < 0.15)
+    assert [ink.is_light for ink in find_ink(load(noisy))] == [False]
 
 
 def test_the_dot_of_a_clean_drawing_is_kept():

@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import shutil
 from functools import partial
@@ -5,15 +7,26 @@ from functools import partial
 import pytest
 from PIL import Image
 
-from cli.symbols import train
+import fca
+from cli.symbols_train import train
 from symbols import GaloisLatticeClassifier
+from symbols.synthesis import MODELS, render
 
 
 @pytest.fixture(scope="module")
 def model(run, datasets, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "modèle"
     result = run(
-        "symbols", "train", datasets / "symbols/train", "-o", path, "--words", 600, "--json"
+        "symbols",
+        "train",
+        datasets / "symbols/train",
+        "-o",
+        path,
+        "--words",
+        600,
+        "--augment",
+        12,
+        "--json",
     )
     facts = json.loads(result.stdout)
     assert (facts["classes"], facts["variant"], facts["rotation"]) == (10, "dgl", "upright")
@@ -23,9 +36,7 @@ def model(run, datasets, tmp_path_factory):
 def test_the_help_states_the_estimators_defaults():
     defaults = GaloisLatticeClassifier().get_params()
     options = [option for option in train.params if option.name in defaults]
-    assert len(options) == 8
-    for option in options:
-        assert option.help.endswith(f"[default: {defaults[option.name]}]")
+    assert {option.name: option.default for option in options} | {"n_jobs": -1} == defaults
 
 
 def test_evaluate_matches_folders_in_any_case(run, model, datasets, tmp_path):
@@ -36,6 +47,69 @@ def test_evaluate_matches_folders_in_any_case(run, model, datasets, tmp_path):
     text = run("symbols", "evaluate", model, tmp_path).stdout
     assert "50.00%" in text
     assert "read as  door" in text
+
+
+def test_evaluate_writes_rates_and_plots_with_labels_as_text(run, model, datasets, tmp_path):
+    shutil.copytree(datasets / "symbols/test/door", tmp_path / "test/door")
+    shutil.copytree(datasets / "symbols/test/lamp", tmp_path / "test/=$^$符")
+    run("symbols", "evaluate", model, tmp_path / "test", "-o", tmp_path / "report")
+    rates = (tmp_path / "report/classes.csv").read_text("utf-8-sig").splitlines()
+    assert rates == ["class,images,rate", "'=$^$符,3,0.0", "door,3,1.0"]
+    for name in "confusion.png", "errors.png":
+        with Image.open(tmp_path / "report" / name) as plot:
+            assert plot.convert("L").getextrema() == (0, 255)
+
+
+def test_results_come_as_csv_and_json_with_top_labels_and_unknown(run, model, datasets, tmp_path):
+    Image.fromarray(render(MODELS["tree"])).save(tmp_path / "tree.png")
+    arguments = "symbols", "classify", model, datasets / "symbols/train/door", tmp_path / "tree.png"
+    door, tree = csv.DictReader(
+        io.StringIO(run(*arguments, "--top", 2, "--unknown", "--csv").stdout)
+    )
+    assert (door["label"], door["nearest"], tree["label"]) == ("door", "door", "unknown")
+    assert float(door["score"]) > 0.9 > float(door["score_2"])
+    run(*arguments, "--top", 99, "-o", tmp_path / "out.json")
+    door, tree = json.loads((tmp_path / "out.json").read_text())["results"]
+    assert len(door["top"]) == 10
+    assert tree["label"] != "unknown"
+
+
+def test_an_added_class_is_explained_with_its_name_as_text(run, model, tmp_path):
+    image, larger, page = tmp_path / "tree.png", tmp_path / "larger", tmp_path / "why.html"
+    Image.fromarray(render(MODELS["tree"])).save(image)
+    assert "name one with --label" in run("symbols", "add", model, image).stderr
+    run("symbols", "add", model, image, "--label", "<i>tree", "-o", larger)
+    why = json.loads(run("symbols", "explain", larger, image, "-o", page, "--json").stdout)
+    assert why["label"] == "<i>tree" != why["runner_up"]["label"]
+    assert "&lt;i&gt;tree" in page.read_text("utf-8")
+    assert "<i>tree" not in page.read_text("utf-8")
+    assert "is the input too" in run("symbols", "explain", larger, image, "-o", image).stderr
+
+
+def test_a_model_exports_its_context_and_its_lattice(run, model, tmp_path):
+    def export(source, name, *options):
+        result = run("symbols", "lattice", source, "-o", tmp_path / name, "--json", *options)
+        return json.loads(result.stdout)
+
+    classifier = GaloisLatticeClassifier.load(model)
+    export(model, "words.cxt")
+    assert fca.Context.read(tmp_path / "words.cxt").crosses == classifier.context_.crosses
+    assert export(model, "two.svg", "--classes", "door, lamp", "--by-class")["concepts"] == 4
+    assert "<image" in (tmp_path / "two.svg").read_text("utf-8")
+    classifier.refiltered(theta=0, rule="vote").save(tmp_path / "large")
+    assert export(tmp_path / "large", "large.dot")["by_class"]
+
+
+def test_the_study_writes_the_papers_table_and_figures(run, datasets, tmp_path):
+    options = "--words", "50,200", "--theta", "0.3,0.6", "--augment", 6, "-o", tmp_path, "--json"
+    report = json.loads(run("symbols", "study", datasets / "symbols/test", *options).stdout)
+    assert (report["training_images"], report["test_images"]) == (20, 10)
+    assert len(report["trials"]) == 10
+    gl, dgl, ndgl = report["table"]
+    assert dgl["rate"] > ndgl["rate"]
+    assert dgl["concepts"] < gl["concepts"]
+    written = {path.name for path in tmp_path.iterdir()}
+    assert written == {"table-1.csv", "trials.csv", "figure-1.png", "figure-2.png"}
 
 
 def test_a_broken_image_does_not_stop_the_batch(run, model, datasets, tmp_path):
@@ -81,5 +155,5 @@ def test_the_demo_compares_the_three_lattices(run, tmp_path, monkeypatch):
     assert report["classes"] >= 50
     assert dgl["accuracy"] > 0.9 > ndgl["accuracy"]
     assert dgl["concepts"] < (gl["concepts"] or report["max_concepts"])
-    assert "nor-gate" in (tmp_path / "lattice.svg").read_text()
+    assert "nor-gate" in (tmp_path / "lattice.html").read_text("utf-8")
     assert len(GaloisLatticeClassifier.load(report["model"]).classes_) == report["classes"]

@@ -1,11 +1,22 @@
+import cv2
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import cosine_similarity
 
+from fca.incidence import Incidence
 from symbols import Codebook
-from symbols.descriptors.grid import describe
+from symbols.descriptors import grid, shape_context, sift
+from symbols.glyphs import SIDE
 from symbols.kernels.grids import farthest_points, fill_grids
-from symbols.recognition.filtering import filter_words, word_frequencies
+from symbols.kernels.marks import measure_marks
+from symbols.recognition.calibration import Calibration
+from symbols.recognition.filtering import tabulate
+from symbols.recognition.judge import Judge, Verdict
 from symbols.recognition.reading import read_glyphs
+from symbols.recognition.selection import _folds
+from symbols.recognition.training import Bags
 from symbols.synthesis import samples
 
 
@@ -28,7 +39,7 @@ def test_grids_equal_a_naive_histogram(upright, bins, period):
     random = np.random.default_rng(0)
     elements = random.uniform([0, 0, -np.pi, 1], [60, 60, np.pi, 2], (200, 4)).astype(np.float32)
     points = farthest_points(elements, 10)
-    histograms = np.zeros((10, 16 * bins), np.float32)
+    histograms = np.zeros((10, bins, 16), np.float32)
     fill_grids(elements, points, 30.0, 16.0, period, upright, histograms)
     for point, histogram in zip(points @ [1, 1j], histograms, strict=True):
         facing = 0 if upright else np.angle(point - 30 - 30j)
@@ -37,29 +48,102 @@ def test_grids_equal_a_naive_histogram(upright, bins, period):
         gaps = cells.imag[:, None] - range(4), cells.real[:, None] - range(4)
         gaps += ((turns + bins / 2) % bins - bins / 2,)
         shares = [np.maximum(1 - abs(gap), 0) for gap in gaps]
-        naive = np.einsum("e,er,ec,ed->rcd", elements[:, 3], *shares).ravel()
-        assert histogram**2 == pytest.approx(naive / naive.sum(), abs=1e-5)
+        naive = np.einsum("e,er,ec,ed->drc", elements[:, 3], *shares).ravel()
+        assert histogram.ravel() ** 2 == pytest.approx(naive / naive.sum(), abs=2e-3)
 
 
-def test_only_turned_descriptors_ignore_rotation():
+@pytest.mark.parametrize("descriptor", [grid, sift, shape_context])
+def test_only_turned_descriptors_ignore_rotation(descriptor):
     ((_, image),) = samples(["diode"])
 
     def change(upright):
         canvas = read_glyphs(image, 0, upright)[False].canvas
         before, after = (
-            describe(one, upright)[1].vectors for one in (canvas, canvas.T[::-1].copy())
+            descriptor.describe(one, upright)[0].vectors for one in (canvas, canvas.T[::-1].copy())
         )
         return np.linalg.norm(before[:, None] - after, axis=2).min(axis=1).mean()
 
-    assert change(upright=False) < 0.2 < 0.5 < change(upright=True)
+    assert change(upright=False) < 0.4 * change(upright=True)
 
 
-def test_dgl_and_ndgl_split_the_words_of_gl():
-    (shares,) = word_frequencies(np.array([[5, 3, 1, 0], [5, 0, 1, 0]]), np.array([5, 5]), "class")
-    kept = {name: filter_words(shares, name, 0.3).tolist() for name in ("gl", "dgl", "ndgl")}
-    assert kept == {"gl": [1, 1, 1, 0], "dgl": [1, 1, 0, 0], "ndgl": [0, 0, 1, 0]}
+def test_each_point_is_the_farthest_from_those_before():
+    elements = np.random.default_rng(0).integers(0, SIDE + 8, (500, 4)).astype(np.float32)
+    points = farthest_points(elements, 40)
+    for count in range(1, 40):
+        gaps = cdist(np.vstack([points[count], elements[:, :2]]), points[:count]).min(axis=1)
+        assert gaps[0] == gaps.max()
 
 
-def test_each_style_of_a_class_gets_its_own_row():
-    counts = np.tile([[1, 1, 0], [0, 1, 1]], (12, 1))
-    assert sorted(word_frequencies(counts, np.ones(24), "style").tolist()) == [[0, 1, 1], [1, 1, 0]]
+def test_marks_are_measured_as_opencv_does():
+    mask = (np.random.default_rng(0).random((40, 70)) < 0.3).view(np.uint8)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    assert np.array_equal(measure_marks(labels, count - 1), stats[1:])
+
+
+def bags_of(words, classes):
+    drawings = np.column_stack([np.arange(len(words)), np.zeros(len(words), int)])
+    return Bags(Incidence.from_array(np.array(words, bool)), drawings, np.array(classes))
+
+
+@pytest.mark.parametrize(
+    ("rows", "variant", "expected"),
+    [
+        ("class", "gl", "1110 0011"),
+        ("class", "dgl", "1100 0011"),
+        ("class", "ndgl", "0010 0000"),
+        ("image", "gl", "1100 1100 1010 0011"),
+        ("image", "dgl", "1100 1100 1000 0011"),
+        ("image", "ndgl", "0000 0000 0010 0000"),
+    ],
+)
+def test_words_are_filtered_by_their_frequency_in_their_own_class(rows, variant, expected):
+    bags = bags_of([[1, 1, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0], [0, 0, 1, 1]], [0, 0, 0, 1])
+    crosses = tabulate(bags, rows, variant, 0.5).crosses.to_array().astype(int)
+    assert " ".join("".join(map(str, row)) for row in crosses) == expected
+
+
+@pytest.mark.parametrize("rows", ["style", "image"])
+def test_like_drawings_share_a_row_by_style_or_when_there_are_too_many(rows, monkeypatch):
+    monkeypatch.setattr("symbols.recognition.filtering.MAX_ROWS", 2)
+    bags = bags_of(np.tile([[1, 1, 0], [0, 1, 1]], (12, 1)), [0] * 24)
+    assert sorted(tabulate(bags, rows, "dgl", 0.3).crosses.to_array().tolist()) == [
+        [0, 1, 1],
+        [1, 1, 0],
+    ]
+
+
+def test_each_duel_equals_kernel_ridge_regression():
+    random = np.random.default_rng(0)
+    words, query = random.random((15, 60)) < 0.3, random.random(60) < 0.3
+    classes = np.repeat([0, 1, 2], [3, 5, 7])
+    judge = Judge(tabulate(bags_of(words, classes), "image", "gl", 0), "vote", 1).trained()
+    kernel = cosine_similarity(np.vstack([words, query]) * np.sqrt(judge.weights)) ** 1.5
+
+    def margin(own, rival):
+        rows = np.flatnonzero(np.isin(classes, [own, rival]))
+        ridge = KernelRidge(0.05, kernel="precomputed")
+        ridge.fit(kernel[np.ix_(rows, rows)], np.where(classes[rows] == own, 1, -1))
+        return ridge.predict(kernel[-1:, rows])[0]
+
+    expected = [min(margin(own, rival) for rival in range(3) if rival != own) for own in range(3)]
+    assert judge(np.flatnonzero(query)).merits == pytest.approx(expected, abs=1e-4)
+
+
+def test_calibration_recovers_the_true_probabilities():
+    random = np.random.default_rng(0)
+    merits = random.random((3000, 4))
+    truths = (8 * merits + random.gumbel(size=merits.shape)).argmax(axis=1)
+    fitted = Calibration.fit([Verdict(each, each[0]) for each in merits], truths)
+    assert fitted.sharpness == pytest.approx(8, rel=0.1)
+    assert fitted.min_familiarity == pytest.approx(0.05, abs=0.01)
+
+
+def test_a_held_out_image_takes_its_copies_with_it():
+    drawings = np.argwhere(np.ones((7, 4)))
+    bags = Bags(Incidence.from_array(np.eye(28, dtype=bool)), drawings, drawings[:, 0] // 6)
+    tested = []
+    for kept, held_out in _folds(bags):
+        assert set(bags.classes[kept]) == {0, 1}
+        assert set(drawings[kept, 0]) & set(drawings[held_out, 0]) <= {6}  # the lone image
+        tested += drawings[held_out].tolist()
+    assert sorted(tested) == [[image, 0] for image in range(6)] + [[6, copy] for copy in range(4)]

@@ -1,0 +1,106 @@
+"""What the recogniser's commands share: the options of training, checks and printing."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.common import tell
+from cli.reading import require_other_file
+
+Command = Callable[..., None]
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _choice(*names: str) -> dict[str, Any]:
+    return {"type": click.Choice(names, case_sensitive=False)}
+
+
+def _theta(text: str) -> str | float:
+    try:
+        return "auto" if text.lower() == "auto" else float(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is neither a share such as 0.25 nor auto.") from None
+
+
+_COUNT = {"type": int, "metavar": "N"}
+_SETTINGS: dict[str, tuple[dict[str, Any], object, str]] = {
+    "rotation": (_choice("upright", "any"), "upright", "Whether symbols may lie at any angle."),
+    "variant": (
+        _choice("gl", "dgl", "ndgl"),
+        "dgl",
+        "Keep all of a class's words (gl), the frequent ones (dgl) or the rare ones (ndgl).",
+    ),
+    "theta": (
+        {"type": _theta, "metavar": "T"},
+        "auto",
+        "The share of a class's drawings from which a word is frequent.",
+    ),
+    "rule": (
+        _choice("auto", "descent", "exact", "vote"),
+        "auto",
+        "Decide by a beam descent, the paper's exact traversal or a learned vote of concepts.",
+    ),
+    "rows": (
+        _choice("auto", "class", "style", "image"),
+        "auto",
+        "One row of the context per class, per style of drawing, or per image and copy.",
+    ),
+    "descriptor": (_choice("grid", "sift", "shape-context"), "grid", "What the words describe."),
+    "words": (_COUNT, 4800, "Size of the vocabulary."),
+    "prune": (_COUNT, 1, "Drop the clusters of under N descriptors."),
+    "augment": (_COUNT, 30, "Add changed copies until each class has N drawings."),
+    "beam": (_COUNT, 16, "Concepts that the descent follows at once."),
+    "random_state": (_COUNT, 0, "Seeds the copies, the vocabulary and the held-out images."),
+}
+
+
+def setting_options(*left_out: str, **defaults: object) -> Callable[[Command], Command]:
+    """Add the options that are parameters of `GaloisLatticeClassifier`."""
+
+    def add(command: Command) -> Command:
+        for name, (kind, default, text) in reversed(_SETTINGS.items()):
+            if name not in left_out:
+                flag = "--seed" if name == "random_state" else f"--{name}"
+                looks: dict[str, Any] = {
+                    "default": defaults.get(name, default),
+                    "show_default": True,
+                    "help": text,
+                }
+                command = click.option(flag, name, **kind, **looks)(command)
+        return command
+
+    return add
+
+
+def require_writable(output: Path | None, *inputs: Path) -> None:
+    """Refuse before the work, and not after it."""
+    if output is None:
+        return
+    if not output.parent.is_dir():
+        raise click.ClickException(f"{output} cannot be written; make its folder first.")
+    for source in filter(Path.exists, inputs):
+        require_other_file(source, output)
+
+
+def trained_labels(names: Sequence[str], classes: Sequence[Any]) -> list[Any]:
+    """The model's label for each folder name, whatever its letter case or type."""
+    known = {str(label).casefold(): label for label in classes}
+    known |= {str(label): label for label in classes}
+    return [known.get(name, known.get(name.casefold(), name)) for name in names]
+
+
+def print_columns(rows: Sequence[Sequence[object]]) -> None:
+    cells = [[click.format_filename(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def exit_if_unread(errors: Iterable[str | None]) -> None:
+    if messages := [error for error in errors if error]:
+        for message in messages:
+            tell(f"Error: {message}")
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,90 @@
+"""`fca symbols train` and `add`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli.common import json_option, print_facts, progress_bar
+from cli.symbols_options import FILE, require_writable, setting_options
+
+if TYPE_CHECKING:
+    from symbols import GaloisLatticeClassifier
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.option("-o", "--output", required=True, type=FILE, help="The model to write.")
+@setting_options()
+@json_option
+def train(folder: Path, output: Path, as_json: bool, **settings: Any) -> None:
+    """Learn the symbols in DIR, which has one folder of images per class.
+
+    What is left on auto is chosen on held-out training images.
+
+    \b
+    Examples:
+      fca symbols train datasets/symbols/train -o symbols.model
+      fca symbols train legend -o legend.model --rotation any
+    """
+    from symbols import GaloisLatticeClassifier, labelled_images
+
+    images, labels = labelled_images(folder)
+    require_writable(output, *images)
+    with progress_bar() as progress:
+        classifier = GaloisLatticeClassifier(**settings).fit(images, labels, progress=progress)
+    _save(classifier, output, as_json)
+
+
+@click.command()
+@click.argument("model", type=FILE)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+@click.option("--label", metavar="NAME", help="The class of all the images in PATH.")
+@click.option("-o", "--output", type=FILE, help="The model to write.  [default: MODEL]")
+@json_option
+def add(
+    model: Path, paths: tuple[Path, ...], label: str | None, output: Path | None, as_json: bool
+) -> None:
+    """Teach MODEL new classes, or more images of its own. The earlier images are not needed.
+
+    PATH has one folder of images per class, unless --label names the class.
+
+    \b
+    Examples:
+      fca symbols add symbols.model more-classes
+      fca symbols add symbols.model valve.png --label valve -o larger.model
+    """
+    from symbols import GaloisLatticeClassifier, find_images, labelled_images
+
+    images: list[Path] = []
+    names: list[str] = []
+    for path in paths:
+        if label is None and path.is_file():
+            raise click.ClickException(f"{path} has no class; name one with --label.")
+        found = labelled_images(path) if label is None else (find_images(path), None)
+        images += found[0]
+        names += found[1] or [str(label)] * len(found[0])
+    require_writable(output, *images)
+    classifier = GaloisLatticeClassifier.load(model)
+    with progress_bar() as progress:
+        classifier.add(images, names, progress=progress)
+    _save(classifier, output or model, as_json)
+
+
+def _save(classifier: GaloisLatticeClassifier, output: Path, as_json: bool) -> None:
+    classifier.save(output)
+    rows, words = classifier.context_.shape
+    facts = {
+        "model": str(output),
+        "classes": len(classifier.classes_),
+        "images": len(classifier.model_.examples.labels),
+        "variant": classifier.variant,
+        "theta": classifier.theta_,
+        "rule": classifier.rule_,
+        "rotation": classifier.rotation,
+        "words": words,
+        "rows": rows,
+    }
+    print_facts(facts, as_json)

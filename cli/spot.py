@@ -107,7 +107,8 @@ def search(
 ) -> None:
     """Find a motif, given one or more crops of it, or a page and a box.
 
-    A copy of the query scores 1. With --box, QUERY may be a page as the results name it.
+    Scores reach 1, and over 0.4 is a likely match. With --box, QUERY may be a page as the
+    results name it.
 
     \b
     Examples:

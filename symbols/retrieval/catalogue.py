@@ -68,4 +68,4 @@ class Catalogue:
 
     def shard(self, name: str) -> Shard:
         sizes = [(page.working_height, page.working_width) for page in self.shards[name]]
-        return Shard(str(self.folder / name), np.array(sizes, np.int64))
+        return Shard.of(self.folder / name, sizes)

@@ -40,7 +40,7 @@ class Hit(NamedTuple):
     width: int
     height: int
     score: float
-    """1 for a copy of the query, and about 0 for what has nothing in common with it."""
+    """Up to 1: about 0 for chance, and over 0.4 for a likely match."""
 
 
 class PageIndex:

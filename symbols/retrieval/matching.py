@@ -37,7 +37,7 @@ def cut(
     executor: Executor,
 ) -> tuple[Pixels, Pixels]:
     """A window of `shape` at each place, and the chroma under each of its patches."""
-    starts = np.cumsum([0, *(len(shard.sizes) for shard in shards)])
+    starts = np.cumsum([0, *(len(shard.pages) for shard in shards)])
     owners = np.searchsorted(starts, places["page"], "right") - 1
     frames = np.column_stack(
         [places["x"], places["y"], places["scale"] / pattern.zoom, places["angle"]]
@@ -62,9 +62,8 @@ def cut_shard(
     frames: NDArray[np.float64],
 ) -> tuple[Pixels, Pixels]:
     """Task: cut windows from the pages of one shard."""
-    data, records = shard.mapped()
     windows, colours = _blank(len(pages), shape, grid)
-    cut_windows(data, records[pages], frames, windows, colours)
+    cut_windows(shard.mapped(), shard.pages[pages], frames, windows, colours)
     return windows, colours
 
 

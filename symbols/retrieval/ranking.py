@@ -12,7 +12,7 @@ _FOIL_LIKENESS = 0.65  # what is more like the query than this is never a foil
 _FOIL_RIDGE = 1.0
 _NEIGHBOURS = 10
 _SPREAD, _ROUNDS = 0.9, 8
-_GAIN = 1.0
+_MOST_RAISE = 0.3  # a query has nearest neighbours even where its motif is absent
 
 
 def rank(query: Descriptors, candidates: Descriptors) -> Floats:
@@ -41,16 +41,16 @@ def _discount_foils(likeness: Floats) -> Floats:
 
 
 def _spread(likeness: Floats) -> Floats:
-    """Each candidate's likeness to the query, raised by that of its nearest neighbours."""
+    """Each candidate's likeness to the query, raised by diffusion among nearest neighbours."""
     own = likeness[0].clip(0, 1)
     links = likeness.clip(0) ** 3
     np.fill_diagonal(links, 0)
-    rank = min(_NEIGHBOURS, len(links))
-    near = links >= np.partition(links, -rank, axis=1)[:, -rank, None]
+    count = min(_NEIGHBOURS, len(links))
+    near = links >= np.partition(links, -count, axis=1)[:, -count, None]
     links *= (near.astype(np.float32) + near.T) / 2
     degrees = np.sqrt(links.sum(axis=1)) + 1e-6
     links /= degrees * degrees[:, None]
     support = seeds = own**3 * near[0] + (np.arange(len(own)) == 0)
     for _ in range(_ROUNDS):
         support = seeds + _SPREAD * (links @ support)
-    return own + (1 - own) * np.tanh(_GAIN * support)
+    return own + (1 - own) * _MOST_RAISE * np.tanh(3 * support)

@@ -25,7 +25,8 @@ _LARGEST_AREA = 6000  # of a template, in pixels of its level
 _LONGEST_SIDE = 400
 _DENSE_AREA = 700  # a smaller template takes every cell, and is tried at every cell
 _MOST_CELLS = 250  # more could overflow a 16-bit total
-_TRIAL_SHARE, _TRIAL_MERCY = 0.25, 0.7
+# A share of the cells, their least number, and how much of their due they must bring.
+_TRIALS = np.array([(0.04, 2, 0.7), (0.12, 4, 0.8), (0.3, 8, 0.85)])
 _POWER = 0.85
 # Where a patch may rest, down and along a wide pattern, and how much it counts there.
 _SLIPS = np.array([(0, 0, 1), (0, -1, 0.9), (0, 1, 0.9), (-1, 0, 0.8), (1, 0, 0.8)])
@@ -50,10 +51,8 @@ class Sweep(NamedTuple):
     step: int
     unit: float
     """The score that 1 in the table stands for."""
-    trial: int
-    """How many cells are summed before a place may be dropped."""
-    trial_weight: float
-    """Their share of a perfect match's score."""
+    trials: NDArray[np.float64]
+    """Rows of a number of cells, and the share of the score to beat that they must reach."""
 
 
 def plan(
@@ -121,8 +120,9 @@ def prepare(
     shares = (energies / totals).mean(axis=1)
     order = np.argsort(-shares, kind="stable")[:_MOST_CELLS]
     table, unit = _table(templates[order], gains[order], vocabulary.centres)
-    trial = max(round(len(order) * _TRIAL_SHARE), min(len(order), 4))
-    return Sweep(level, poses, table, cells[order], step, unit, trial, shares[order[:trial]].sum())
+    counts = np.maximum((_TRIALS[:, 0] * len(order)).round(), _TRIALS[:, 1]).clip(1, len(order))
+    needed = shares[order].cumsum()[counts.astype(int) - 1] * _TRIALS[:, 2]
+    return Sweep(level, poses, table, cells[order], step, unit, np.column_stack([counts, needed]))
 
 
 def scan(shards: Sequence[Shard], sweeps: list[Sweep], count: int, executor: Executor) -> Places:
@@ -131,7 +131,7 @@ def scan(shards: Sequence[Shard], sweeps: list[Sweep], count: int, executor: Exe
     Shards go in waves of growing size. Each wave need only beat what the earlier ones found,
     so the result does not depend on which worker finishes first.
     """
-    starts = np.cumsum([0, *(len(shard.sizes) for shard in shards)]).tolist()
+    starts = np.cumsum([0, *(len(shard.pages) for shard in shards)]).tolist()
     best, done = np.empty(0, PLACE), 0
     while done < len(shards):
         floor = best["score"][-1] if len(best) == count else 0.0
@@ -144,14 +144,21 @@ def scan(shards: Sequence[Shard], sweeps: list[Sweep], count: int, executor: Exe
 
 def scan_shard(sweeps: list[Sweep], count: int, floor: float, shard: Shard, start: int) -> Places:
     """Task: a shard's best places that score over `floor`; its first page has number `start`."""
-    data, pages = shard.mapped()
+    data, pages = shard.mapped(), shard.pages
     found = []
     peaks = np.empty((2 * count, 4), np.int32)
     for sweep in sweeps:
         least = int(floor / sweep.unit)
-        trial = sweep.trial, sweep.trial_weight * _TRIAL_MERCY
         filled = find_peaks(
-            data, pages, sweep.level, sweep.table, sweep.cells, sweep.step, trial, least, peaks
+            data,
+            pages,
+            sweep.level,
+            sweep.table,
+            sweep.cells,
+            sweep.step,
+            sweep.trials,
+            least,
+            peaks,
         )
         totals, page, y, x = peaks[:filled].T
         places = np.zeros(filled, PLACE)

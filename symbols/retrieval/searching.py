@@ -29,7 +29,6 @@ _NEAR_POSES = np.array(
     ]
 )
 _POSE_COST = 0.1  # in a scan, for each radian or factor of e away from the usual pose
-_POSE_TRUST = 0.5  # the scan's guess at a pose is noisy, so only this much of it is taken
 _SCOUTS, _KEPT_SCOUTS, _REPOSED_SCOUTS = 400, 100, 6
 _LEAST_CORRELATION = 0.75  # of an anchor whose pose is believed
 _EXAMPLES, _QUERY_SHARE = 4, 0.25
@@ -53,8 +52,6 @@ class Search:
 
         examples = self._examples(pattern, scouts)
         found = self._scan(pattern, examples, _NEAR_POSES, max(count, _CANDIDATES))
-        found["scale"] **= _POSE_TRUST
-        found["angle"] *= _POSE_TRUST
         found, found_vectors = self._compare(pattern, found)
 
         places = np.concatenate([scouts, found])

@@ -3,8 +3,9 @@
 import mmap
 import os
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -20,26 +21,29 @@ from symbols.retrieval.kernels.records import LEVELS, TILE, planes, record_size
 
 class Shard(NamedTuple):
     path: str
-    sizes: NDArray[np.int64]
-    """The working height and width of each page."""
+    pages: NDArray[np.int64]
+    """Each record's start, and its page's working height and width."""
+    size: int
 
-    def mapped(self) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-        """The file's bytes, and each record's start, height and width. Dropping them unmaps it."""
-        lengths = [record_size(height, width, LEVELS) for height, width in self.sizes.tolist()]
+    @classmethod
+    def of(cls, path: Path, shapes: list[tuple[int, int]]) -> Self:
+        starts = [0, *accumulate(record_size(height, width, LEVELS) for height, width in shapes)]
+        return cls(str(path), np.column_stack([starts[:-1], shapes]), starts[-1])
+
+    def mapped(self) -> NDArray[np.uint8]:
+        """The file's bytes. Dropping them unmaps it, which keeps the memory of a search bounded."""
         try:
             with Path(self.path).open("rb") as stream:
                 # Copy-on-write, because numba compiles each kernel again for read-only arrays.
-                data = mmap.mmap(stream.fileno(), sum(lengths), access=mmap.ACCESS_COPY)
+                data = mmap.mmap(stream.fileno(), self.size, access=mmap.ACCESS_COPY)
         except (FileNotFoundError, ValueError) as error:
             raise InputError(
                 f"{self.path} is missing or cut short; index the pages again to mend it."
             ) from error
-        starts = np.cumsum([0, *lengths[:-1]])
-        return np.frombuffer(data, np.uint8), np.column_stack([starts, self.sizes])
+        return np.frombuffer(data, np.uint8)
 
     def records(self) -> list[NDArray[np.uint8]]:
-        data, pages = self.mapped()
-        return np.split(data, pages[1:, 0])
+        return np.split(self.mapped(), self.pages[1:, 0])
 
 
 def encode(rgb: Pixels, vocabulary: Vocabulary) -> NDArray[np.uint8]:

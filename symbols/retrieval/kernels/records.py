@@ -57,15 +57,15 @@ def find_peaks(
     table: NDArray[np.int8],
     cells: NDArray[np.int64],
     step: int,
-    trial: tuple[int, float],
+    trials: NDArray[np.float64],
     floor: int,
     peaks: NDArray[np.int32],
 ) -> int:
     """Fill `peaks` with the best local maxima over `floor`, as rows of (total, page, y, x).
 
     A place's total is the `best_lane` of the words at its `cells`. With a `step` of 2, places
-    form a chequerboard. A place is dropped unless its first `trial[0]` cells reach
-    `trial[1]` times the floor. Returns the number of rows filled, which hold the best
+    form a chequerboard. For each row (n, share) of `trials`, a place is dropped unless its first
+    n cells reach that share of the floor. Returns the number of rows filled, which hold the best
     `len(peaks) // 2` at least.
     """
     margin, found = max(np.abs(cells).max(), 2), 0
@@ -79,14 +79,21 @@ def find_peaks(
             for x in range(width):
                 target[x] = source[x] & (WORDS - 1)  # damage must not lead outside the table
         offsets = cells[:, 0] * stride + cells[:, 1]
-        totals = np.zeros(len(padded), np.int32)
-        needed = int(floor * trial[1]) * LANES
-        chosen, count = np.empty(words.size, np.int64), 0
+        chosen, count = np.empty(words.size, np.int32), 0
         for y in range(height):
-            start = (y + margin) * stride + margin
-            for place in range(start + y % step, start + width, step):
-                chosen[np.uintp(count)] = place
-                count += best_lane(table, padded, offsets, place, trial[0]) >= needed
+            start = (y + margin) * stride + margin + y % step
+            row = chosen[count:]
+            for i in range((width - y % step + step - 1) // step):
+                row[i] = start + i * step
+            count += (width - y % step + step - 1) // step
+        for trial in range(len(trials)):
+            first, needed = int(trials[trial, 0]), int(floor * trials[trial, 1]) * LANES
+            passed = 0
+            for place in chosen[:count]:
+                chosen[np.uintp(passed)] = place
+                passed += best_lane(table, padded, offsets, place, first) >= needed
+            count = passed
+        totals = np.zeros(len(padded), np.int32)
         for place in chosen[:count]:
             totals[place] = best_lane(table, padded, offsets, place, len(offsets))
         for place in chosen[:count]:

@@ -1,0 +1,106 @@
+import pickle
+from concurrent.futures import Executor, Future
+from statistics import fmean
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from fca.errors import InputError
+from symbols.retrieval import Hit, PageIndex, evaluate
+from symbols.retrieval.annotations import Occurrence, page_ap, spotting_ap
+
+CHANGES = {
+    "none": lambda image: image,
+    "larger": lambda image: image.resize([round(side * 1.6) for side in image.size]),
+    "smaller": lambda image: image.resize([round(side * 0.6) for side in image.size]),
+    "turned": lambda image: image.rotate(15, Image.BICUBIC, True, fillcolor=(205, 190, 155)),
+    "grey": lambda image: image.convert("L"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_planted_motifs_are_found(index, queries, change):
+    aps = [
+        spotting_ap(index.search(CHANGES[change](Image.fromarray(pixels))), own, others)
+        for own, others, pixels in map(queries.get, ["separator", "initial-s", "flag-disc"])
+    ]
+    assert fmean(aps) > 0.8
+
+
+def test_one_threshold_serves_different_queries(index, queries, tmp_path):
+    for own, others, pixels in map(queries.get, ["separator", "rosette", "line-filler"]):
+        hits = index.search(pixels, threshold=0.5)
+        assert hits[0][:2] == own[:2]
+        assert len(hits) <= len(others) + 2
+        assert spotting_ap(hits, own, others) > 0.6
+    absent = np.kron(np.indices((4, 5)).sum(axis=0) % 2, np.full((9, 9), 200))
+    assert index.search(absent, threshold=0.5) == []
+
+
+def test_several_crops_find_what_each_does(index, queries):
+    chosen = [queries["rosette"], queries["line-filler"]]
+    hits = index.search([query.pixels for query in chosen], top=2)
+    assert {hit[:2] for hit in hits} == {query.own[:2] for query in chosen}
+    assert min(hit.score for hit in hits) > 0.9
+
+
+@pytest.mark.parametrize("shape", [(4, 4), (4, 300), (300, 4), (1500, 2000)])
+def test_extreme_queries_give_boxes_on_the_page(index, shape):
+    query = np.full(shape, 220, np.uint8)
+    query[: shape[0] // 2, : shape[1] // 2] = 30
+    hits = index.search(query, top=5)
+    assert hits
+    for hit in hits:
+        assert 0 <= hit.x < hit.x + hit.width <= 360
+        assert 0 <= hit.y < hit.y + hit.height <= 440
+
+
+def test_unusable_queries_are_refused(index):
+    with pytest.raises(InputError, match="9 × 3 pixels; crop at least 4"):
+        index.search(np.eye(3, 9))
+    with pytest.raises(InputError, match="blank"):
+        index.search(np.random.default_rng(0).normal(200, 1.5, (40, 40)))
+    with pytest.raises(InputError, match="--keypoints"):
+        index.search(np.eye(9), method="bow")
+
+
+def test_blank_pages_hold_nothing(queries, tmp_path):
+    Image.new("L", (200, 200), 255).save(tmp_path / "blank.png")
+    index = PageIndex.build(tmp_path, tmp_path / "index")
+    assert index.search(queries["rosette"].pixels, threshold=0.3) == []
+
+
+class Posted(Executor):
+    """Sends each task and its result through pickle, as a cluster would."""
+
+    def submit(self, *task):
+        function, *arguments = pickle.loads(pickle.dumps(task))
+        future = Future()
+        future.set_result(pickle.loads(pickle.dumps(function(*arguments))))
+        return future
+
+
+def test_tasks_give_the_same_results_elsewhere(collection, index, queries, tmp_path):
+    remote = PageIndex.build(collection / "pages", tmp_path, executor=Posted())
+    query = queries["initial-s"].pixels
+    assert remote.search(query, executor=Posted()) == index.search(query)
+
+
+def test_the_protocol():
+    own, first, second = (Occurrence(page, 1, 0, 0, 10, 10, "s") for page in "abc")
+    boxes = [("a", 1), ("b", 3), ("b", 0), ("d", 0), ("c", 4), ("c", 0)]
+    hits = [Hit(page, 1, x, 0, 10, 10, 0) for page, x in boxes]
+    assert spotting_ap(hits, own, [first, second]) == pytest.approx((1 + 2 / 5) / 2)
+    pages = [(page, 1) for page in "abcde"]
+    assert page_ap(hits, own, [first, second], pages) == pytest.approx((1 + 2 / 3) / 2)
+    assert page_ap(hits, own, [own._replace(x=50)], pages) is None
+    assert spotting_ap([], own, [first]) == 0
+
+
+def test_a_wrong_annotation_is_named(copied):
+    pages, path = copied
+    rows = "Page;Label;X;Y;Width;Height\n001.jpg;s;1;1;9;9\n999.jpg;s;1;1;9;9\n"
+    (pages.parent / "queries.csv").write_text(rows)
+    with pytest.raises(InputError, match=r"queries.csv, line 3: .*999.jpg"):
+        evaluate(pages.parent, index=path)

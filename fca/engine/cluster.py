@@ -1,7 +1,7 @@
 """Counting concepts on an executor, whose workers may be other processes or machines.
 
-They cannot be interrupted as threads can. So a worker counts for a short turn and hands back what is
-left. A turn changes nothing outside itself, and may be run again if its worker is lost.
+They cannot be interrupted as threads can. So a worker counts for a short turn and hands back what
+is left. A turn changes nothing outside itself, and may be run again if its worker is lost.
 """
 
 import time

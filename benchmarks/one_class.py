@@ -1,6 +1,8 @@
 """Measure the One-Class Random Forest: its accuracy against rivals, and its speed.
 
-    python benchmarks/one_class.py FOLDER [--part uci|tuning|speed] [--methods LIST] [--seeds N]
+    python benchmarks/one_class.py FOLDER [--part PART] [--methods LIST] [--seeds N]
+
+The parts are uci, tuning, rate and speed.
 
 FOLDER is the folder of public test data, with tables/uci and tables/tuning. Tune on the latter
 only. Speed is measured on one thread, in turns with scikit-learn's IsolationForest.
@@ -47,6 +49,17 @@ def report(study):
                 )
 
 
+def rates():
+    print("Share of new Gaussian rows flagged at 10%, with 2, 10 and 100 columns; mean of 100 fits")
+    for rows in (10, 30, 100, 1000):
+        shares = np.empty((3, 100))
+        for place, seed in np.ndindex(shares.shape):
+            table = np.random.default_rng(seed).normal(size=(rows + 500, (2, 10, 100)[place]))
+            forest = OneClassRandomForest(random_state=seed).fit(table[:rows])
+            shares[place, seed] = (forest.predict(table[rows:]) < 0).mean()
+        print(f"{rows:5,} rows:", *(f"{share:.1%}" for share in shares.mean(axis=1)))
+
+
 def seconds(detector, table):
     start = time.perf_counter()
     detector.fit(table)
@@ -74,7 +87,7 @@ def speed():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--part", choices=["uci", "tuning", "speed"], action="append")
+    parser.add_argument("--part", choices=["uci", "tuning", "rate", "speed"], action="append")
     parser.add_argument("--methods", default=",".join(METHODS))
     parser.add_argument("--seeds", type=int, default=1, help="average over this many splits")
     options = parser.parse_args()
@@ -82,6 +95,8 @@ def main():
         for part in options.part or ["uci", "speed"]:
             if part == "speed":
                 speed()
+            elif part == "rate":
+                rates()
             else:
                 chosen, methods = load_problems(options.folder, part), options.methods.split(",")
                 runs = [compare(chosen, methods, random_state=s) for s in range(options.seeds)]

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -26,6 +26,21 @@ def print_facts(facts: Mapping[str, Any], as_json: bool) -> None:
     for name, value in facts.items():
         text = f"{value:,}" if isinstance(value, int) else value
         click.echo(f"{name.replace('_', ' '):<{width}}  {text}")
+
+
+def print_columns(rows: Sequence[Sequence[object]]) -> None:
+    cells = [[click.format_filename(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def exit_if_unread(errors: Iterable[str | None]) -> None:
+    """End a batch with status 1, after naming each input that could not be used."""
+    if messages := [error for error in errors if error]:
+        for message in messages:
+            tell(f"Error: {message}")
+        raise click.exceptions.Exit(1)
 
 
 def tell(message: str) -> None:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, print_json, progress_bar, tell
+from cli.common import json_option, print_columns, print_facts, print_json, progress_bar, tell
 from cli.listing import emit, table_option, table_suffix
 from cli.reading import cell_options, require_other_file
-from cli.symbols import _print_columns
 
 if TYPE_CHECKING:
     from symbols.ocrf.ranking import Ranking
@@ -22,10 +22,11 @@ _SHOWN_COLUMNS = 12
 
 def _share(value: str) -> float:
     text = str(value).strip().replace(",", ".")
-    share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    if not 0 < share <= 0.5:
-        raise ValueError("give a share above 0 and up to 0.5, such as 0.05 or 5%.")
-    return share
+    with suppress(ValueError):
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 < share <= 0.5:
+            return share
+    raise ValueError("give a share above 0 and up to 0.5, such as 0.05 or 5%.")
 
 
 contamination_option = click.option(
@@ -42,6 +43,9 @@ seed_option = click.option(
 )
 _id_option = click.option(
     "--id", "ids", metavar="COLUMN", multiple=True, help="Do not learn from this column."
+)
+_learn_option = click.option(
+    "--learn", metavar="COLUMN", multiple=True, help="Learn this column, though it seems an ID."
 )
 _missing_option = click.option(
     "--fill-missing", is_flag=True, help="Take a column's median for its missing values."
@@ -64,6 +68,7 @@ def ocrf() -> None:
 @click.option("-o", "--output", type=Path, metavar="MODEL", required=True, help="The model file.")
 @contamination_option
 @_id_option
+@_learn_option
 @_missing_option
 @click.option("--trees", type=click.IntRange(1, 10_000), metavar="N", help="The number of trees.")
 @click.option("--published", is_flag=True, help="Grow the trees of the published algorithm.")
@@ -75,6 +80,7 @@ def fit(
     output: Path,
     contamination: float,
     ids: tuple[str, ...],
+    learn: tuple[str, ...],
     fill_missing: bool,
     trees: int | None,
     published: bool,
@@ -84,7 +90,7 @@ def fit(
 ) -> None:
     """Learn the normal rows of a CSV or xlsx table.
 
-    Numbers, yes/no columns and categories are learned. Identifiers and free text are not.
+    Numbers, yes/no columns and categories are learned. Identifiers, dates and free text are not.
 
     \b
     Example:
@@ -98,7 +104,7 @@ def fit(
     make = OneClassRandomForest.published if published else OneClassRandomForest
     forest = make(contamination=contamination, n_jobs=-1, random_state=seed)
     forest.n_estimators = trees or forest.n_estimators
-    detector = TableDetector.fit(table, forest, ids=ids, fill_missing=fill_missing)
+    detector = TableDetector.fit(table, forest, ids=ids, learn=learn, fill_missing=fill_missing)
     detector.save(output)
     kinds = {feature.name: feature.kind for feature in detector.features}
     names = [column.name for column in table.columns]
@@ -167,6 +173,7 @@ def score(
 @click.option("-o", "--plot", type=Path, metavar="OUT", help="Draw the ranks: .svg, .png or .pdf.")
 @contamination_option
 @_id_option
+@_learn_option
 @_missing_option
 @seed_option
 @cell_options
@@ -178,6 +185,7 @@ def compare(
     plot: Path | None,
     contamination: float,
     ids: tuple[str, ...],
+    learn: tuple[str, ...],
     fill_missing: bool,
     seed: int,
     as_json: bool,
@@ -196,11 +204,14 @@ def compare(
 
     if plot:
         require_plot_suffix(plot)
+        require_other_file(files[0], plot)
     tables = (read_table(file, **reading) for file in dict.fromkeys(files))
     problems = [
         problem
         for table in tables
-        for problem in studies.problems(table, label, ids=ids, fill_missing=fill_missing)
+        for problem in studies.problems(
+            table, label, ids=ids, learn=learn, fill_missing=fill_missing
+        )
     ]
     with progress_bar() as progress:
         study = studies.compare(
@@ -235,7 +246,7 @@ def _print_study(study: Study, ranking: Ranking) -> None:
         mcc, auc, rejected = means[method].values()
         beaten = ", ".join(worse for better, worse in pairs if better == method)
         rows.append([method, f"{rank:.2f}", f"{mcc:.3f}", f"{auc:.3f}", f"{rejected:.1%}", beaten])
-    _print_columns(rows)
+    print_columns(rows)
     click.echo(f"\nProblems: {len(study.problems)}, ranked by MCC.")
     if ranking.friedman_p is None:
         click.echo("The Friedman test takes three methods that differ, and two problems.")

@@ -9,10 +9,17 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from cli.common import json_option, print_facts, print_json, progress_bar, tell
+from cli.common import (
+    exit_if_unread,
+    json_option,
+    print_columns,
+    print_facts,
+    print_json,
+    progress_bar,
+    tell,
+)
 from cli.ocrf import contamination_option, seed_option
-from cli.reading import Command
-from cli.symbols import _exit_if_unread, _print_columns
+from cli.reading import Command, require_other_file
 
 if TYPE_CHECKING:
     from symbols.texture import TextureClassifier, TextureDetector
@@ -86,12 +93,13 @@ def train(
       fca texture train datasets/textures/classes -o cloth.model
       fca texture train datasets/textures/classes/weave -o weave.model
     """
-    from symbols.folders import find_images, labelled_images
+    from symbols.folders import labelled_images
     from symbols.texture import TextureClassifier, TextureDetector
+    from symbols.texture.heat_map import find_originals
 
-    images = find_images(folder)
-    if output.exists() and any(map(output.samefile, images)):
-        raise click.ClickException(f"{output} is one of the images; write to another file.")
+    images = find_originals(folder)
+    for image in images:
+        require_other_file(image, output)
     model: TextureClassifier | TextureDetector
     with progress_bar() as progress:
         if normal or len({image.relative_to(folder).parts[:-1][:1] for image in images}) == 1:
@@ -133,10 +141,10 @@ def classify(model: Path, paths: tuple[Path, ...], heat_maps: Path | None, as_js
       fca texture classify weave.model datasets/textures/new --heat-maps maps
     """
     from fca.errors import FcaError
-    from symbols.folders import find_images
     from symbols.parallel import map_threads
+    from symbols.texture.heat_map import find_originals
 
-    images = list(dict.fromkeys(image for path in paths for image in find_images(path)))
+    images = list(dict.fromkeys(image for path in paths for image in find_originals(path)))
     judge = _judge(model, images, heat_maps)
 
     def result(image: Path) -> dict[str, Any]:
@@ -151,10 +159,10 @@ def classify(model: Path, paths: tuple[Path, ...], heat_maps: Path | None, as_js
     if as_json:
         print_json({"results": results, "errors": errors})
     else:
-        _print_columns(
+        print_columns(
             [(r["image"], r["label"], f"{r['score']:5.2f}", r.get("heat_map", "")) for r in results]
         )
-    _exit_if_unread(row["error"] for row in errors)
+    exit_if_unread(row["error"] for row in errors)
 
 
 @texture.command()
@@ -189,7 +197,7 @@ def evaluate(folder: Path, folds: int, group: str | None, as_json: bool, **optio
     accuracy = f"{found.accuracy:.1%} (standard deviation over folds {stdev(by_fold):.1%})"
     print_facts({"images": len(images), "folds": len(by_fold), "accuracy": accuracy}, False)
     click.echo()
-    _print_columns([(label, f"{share:6.1%}") for label, share in found.class_accuracies.items()])
+    print_columns([(label, f"{share:6.1%}") for label, share in found.class_accuracies.items()])
     for (truth, answer), count in found.confusions[:_SHOWN_CONFUSIONS]:
         click.echo(f"{truth} taken for {answer}: {count}")
 

@@ -61,6 +61,20 @@ def widen(table: NDArray[np.float64], bounds: NDArray[np.float64]) -> None:
 
 
 @kernel
+def hash_rows(
+    bits: NDArray[np.uint64], factors: NDArray[np.uint64], hashes: NDArray[np.uint64]
+) -> None:
+    """Whole numbers differ in their high bits only, so those are folded down first."""
+    for row in range(len(bits)):
+        mixed = np.uint64(0)
+        for column in range(bits.shape[1]):
+            word = bits[row, column]
+            word = (word ^ (word >> np.uint64(32))) * factors[column]
+            mixed += word ^ (word >> np.uint64(29))
+        hashes[row] = mixed
+
+
+@kernel
 def grow(points: Floats, planes: Floats, cuts: Floats, children: Indices, leaf_of: Indices) -> int:
     """Halve shuffled `points` by 2-means until the leaves are small; count the splits."""
     order = np.arange(len(points))

@@ -16,6 +16,7 @@ from fca.formats.text import shown
 from fca.scaling.choice import choose_scale, name_column
 from fca.table import Column, Table
 from symbols.ocrf.domain import Numbers
+from symbols.ocrf.identifiers import is_identifier
 
 MAX_CATEGORIES = 200
 
@@ -63,11 +64,22 @@ def find_column(table: Table, name: str) -> Column:
     return alike[0] if len(alike) == 1 else table[name]
 
 
-def choose_features(table: Table, left_out: Collection[str] = ()) -> list[Feature]:
-    """A feature for each column but those `left_out`, and those that name or describe rows."""
-    skipped = [*(find_column(table, name) for name in left_out), name_column(table, None)]
-    columns = [table[column.name] for column in table.columns if column not in skipped]
-    features = [feature for column in columns if (feature := _choose(column))]
+def choose_features(
+    table: Table, left_out: Collection[str] = (), learn: Collection[str] = ()
+) -> list[Feature]:
+    """A feature for each column but those `left_out`, and those that name or describe rows.
+
+    The columns in `learn` are features even if they seem to do so.
+    """
+    skipped, wanted = (_find_columns(table, names) for names in (left_out, learn))
+    if both := [column.name for column in wanted if column in skipped]:
+        raise InputError(f"Column {shown(both[0])} cannot be both learned and left out.")
+    skipped += filter(None, [name_column(table, None)])
+    features = [
+        _feature(table[column.name])
+        for column in table.columns
+        if column in wanted or (column not in skipped and _is_telling(column))
+    ]
     if not features:
         raise InputError(f"{table.source.name} has no column of numbers or categories to learn.")
     # The random subspaces must not depend on the order of the columns.
@@ -78,17 +90,29 @@ def encode(table: Table, features: Sequence[Feature], fill_missing: bool) -> Num
     return np.hstack([f.encode(find_column(table, f.name), fill_missing) for f in features])
 
 
-def _choose(column: Column) -> Feature | None:
+def _find_columns(table: Table, names: Collection[str]) -> list[Column]:
+    return [find_column(table, name) for name in ([names] if isinstance(names, str) else names)]
+
+
+def _is_telling(column: Column) -> bool:
+    """Whether new normal rows can be expected to hold values like these."""
+    if column.is_numeric:
+        return not np.isnan(column.numbers()).all() and not is_identifier(column)
+    values, codes = column.levels
+    is_filled = np.array([value.lower() not in MISSING_NUMBER for value in values])
+    if not is_filled.any() or is_identifier(column):
+        return False
+    if len(set(map(_category, values)) - {""}) <= max(is_filled[codes].sum() // 2, 2):
+        return True
+    return choose_scale(column).kind == "cross"  # which also refuses a slip among numbers
+
+
+def _feature(column: Column) -> Feature:
     if column.is_numeric:
         return Feature(column.name, "number", float(np.nanmedian(column.numbers())))
-    if {value.lower() for value in column.levels.values} <= MISSING_NUMBER:
-        return None
-    kind = choose_scale(column).kind
-    if kind == "cross":
+    if choose_scale(column).kind == "cross":
         return Feature(column.name, "yes/no", float(np.nanmedian(_answers(column))))
     categories = sorted(set(map(_category, column.levels.values)))
-    if kind == "ignored" or len(categories) > max(len(column) // 2, 2):
-        return None
     if len(categories) > MAX_CATEGORIES:
         raise LimitError(
             f"{column.source.name}: column {shown(column.name)} has {len(categories):,} different "

@@ -15,6 +15,7 @@ from fca import storage
 from fca.errors import InputError
 from fca.files import StrPath
 from symbols.ocrf.calibration import threshold
+from symbols.ocrf.copies import originals
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.gaussian import GaussianForest
 from symbols.ocrf.published import PublishedForest
@@ -55,6 +56,8 @@ class OneClassRandomForest(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     [1]
     """
 
+    forest_: GaussianForest | PublishedForest
+
     def __init__(
         self,
         *,
@@ -80,6 +83,8 @@ class OneClassRandomForest(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         """Grow the trees on the normal rows `X`, and set the threshold. `y` is ignored."""
         self._check_parameters()
         table = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
+        if self.contamination != "majority" and not (kept := originals(table)).all():
+            table = table[kept]
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         grow = _ALGORITHMS[self.algorithm].grow
         self.forest_, bags = grow(table, self.n_estimators, random, self.n_jobs)

@@ -159,7 +159,7 @@ def _grow_tree(rows: Floats, features: NDArray[np.int64]) -> Tree:
     leaves = np.zeros((len(sizes), LEAF_ROWS, width), np.float32)
     leaves[:, 0] = centres[:, :size] @ whitening
     find_axes(whitened, leaf_of, (spreads * sizes).astype(np.float32), leaves)
-    routes = (array[:splits].copy() for array in (planes, cuts, children))
+    routes = planes[:splits].copy(), cuts[:splits].copy(), children[:splits].copy()
     return Tree(features, whitening, *routes, leaves, (spreads * size).astype(np.float32))
 
 

@@ -69,7 +69,10 @@ class PublishedForest:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], count: int, width: int) -> Self:
         corner, sides = arrays["cube"].reshape(2, width)
         histograms = arrays["histograms"].reshape(width, BINS)
-        return cls(corner, sides, histograms, AxisTrees.from_arrays(arrays, width))
+        trees = AxisTrees.from_arrays(arrays, width)
+        if len(trees.roots) != count:
+            raise ValueError("trees are missing")
+        return cls(corner, sides, histograms, trees)
 
     def _in_cube(self, table: Numbers) -> Numbers:
         with np.errstate(over="ignore"):
@@ -86,7 +89,7 @@ def _grow_tree(
     targets: Numbers, histograms: Numbers, random: np.random.Generator
 ) -> tuple[Any, NDArray[np.int64], NDArray[np.int64]]:
     rows, columns = targets.shape
-    bootstrap = random.integers(rows, size=rows)
+    bootstrap = random.integers(rows, size=(rows,))
     subspace = random.permutation(columns)[:SUBSPACE]
     outliers = generate_outliers(histograms[subspace], OUTLIERS_PER_TARGET * rows, random)
     points = np.vstack([targets[np.ix_(bootstrap, subspace)], outliers])

@@ -36,6 +36,8 @@ class Ranking:
     @property
     def groups(self) -> list[list[str]]:
         """The longest runs of methods that the tests do not tell apart."""
+        if self.friedman_p is None and len(set(self.ranks.values())) > 1:
+            return []  # untested, which is not the same as alike
         methods, apart = list(self.ranks), set(self.significant_pairs)
         runs = [
             [other for other in methods[place:] if (method, other) not in apart]

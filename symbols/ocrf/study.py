@@ -15,6 +15,7 @@ from fca.errors import InputError
 from fca.formats.text import shown
 from fca.progress import Progress, silent
 from symbols.ocrf.columns import choose_features, encode, find_column, folded, open_table
+from symbols.ocrf.copies import originals
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.ranking import Ranking, rank
 from symbols.ocrf.rivals import METHODS
@@ -62,7 +63,12 @@ class Study:
 
 
 def problems(
-    table: Any, label: str | None = None, *, ids: Sequence[str] = (), fill_missing: bool = False
+    table: Any,
+    label: str | None = None,
+    *,
+    ids: Sequence[str] = (),
+    learn: Sequence[str] = (),
+    fill_missing: bool = False,
 ) -> list[Problem]:
     """One problem for each class of at least `MIN_TARGETS` rows.
 
@@ -77,14 +83,18 @@ def problems(
     spellings: dict[str, str] = {}
     names = [spellings.setdefault(folded(value), value) for value in column.levels.values]
     labels = np.array(names)[column.levels.codes]
+    left_out = [column.name, *([ids] if isinstance(ids, str) else ids)]
+    numbers = encode(table, choose_features(table, left_out, learn), fill_missing)
+    # A copy would be tested on what was learned from its original.
+    kept = originals(np.column_stack([numbers, np.unique(labels, return_inverse=True)[1]]))
+    numbers, labels = numbers[kept], labels[kept]
     classes, sizes = np.unique(labels, return_counts=True)
-    targets = classes[(sizes >= MIN_TARGETS) & (len(table) - sizes >= _FOLDS)].tolist()
+    targets = classes[(sizes >= MIN_TARGETS) & (len(labels) - sizes >= _FOLDS)].tolist()
     if not targets:
         raise InputError(
             f"{table.source.name}: column {shown(column.name)} has no class of {MIN_TARGETS} rows "
             f"beside {_FOLDS} rows of other classes; add rows, or name the column with --label."
         )
-    numbers = encode(table, choose_features(table, [column.name, *ids]), fill_missing)
     return [Problem(table.source.name, target, numbers, labels == target) for target in targets]
 
 
@@ -98,6 +108,10 @@ def compare(
     progress: Progress = silent,
 ) -> Study:
     """Run each method on the same folds of each problem."""
+    if not problems or not methods:
+        raise InputError("Give at least one problem and one method.")
+    if not 0 < contamination <= 0.5:
+        raise InputError(f"contamination is a share above 0 and up to 0.5, not {contamination!r}.")
     for method in methods:
         if method not in METHODS:
             raise InputError(f"There is no method {method!r}; choose from {', '.join(METHODS)}.")

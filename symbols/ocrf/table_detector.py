@@ -1,5 +1,6 @@
 """The forest on tables as people keep them: named columns, identifiers, text and gaps."""
 
+import logging
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -12,6 +13,7 @@ from fca.errors import InputError
 from fca.files import StrPath
 from symbols.ocrf.calibration import warn_if_too_few
 from symbols.ocrf.columns import Feature, choose_features, encode, find_column, open_table
+from symbols.ocrf.copies import originals
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.forest import OneClassRandomForest
 from symbols.ocrf.verdicts import Verdicts
@@ -21,6 +23,8 @@ MIN_ROWS = 5
 _KIND, _VERSION = "one-class table model", 1
 _MOST_REASONS = 3
 _WEAKEST_REASON = 0.25  # of the strongest
+
+_log = logging.getLogger("symbols")
 
 
 @dataclass(frozen=True)
@@ -38,19 +42,29 @@ class TableDetector:
         forest: OneClassRandomForest | None = None,
         *,
         ids: Collection[str] = (),
+        learn: Collection[str] = (),
         fill_missing: bool = False,
     ) -> Self:
-        """Fit a copy of `forest` to the normal rows of `table`, but for the columns `ids`."""
+        """Fit a copy of `forest` to the normal rows of `table`, but for the columns `ids`.
+
+        The columns in `learn` are learned even if they look like identifiers.
+        """
         table = open_table(table)
         if len(table) < MIN_ROWS:
             raise InputError(
                 f"{table.source.name} has too few rows to learn from; give at least {MIN_ROWS}."
             )
-        features = choose_features(table, [ids] if isinstance(ids, str) else ids)
+        features = choose_features(table, ids, learn)
+        numbers = encode(table, features, fill_missing)
         fitted = OneClassRandomForest(random_state=0) if forest is None else clone(forest)
-        fitted.fit(encode(table, features, fill_missing))
+        fitted.fit(numbers)
         if not isinstance(fitted.contamination, str):
-            warn_if_too_few(len(table), fitted.contamination, "rows")
+            warn_if_too_few(int(originals(numbers).sum()), fitted.contamination, "rows")
+        if fitted.algorithm == "published" and fitted.offset_ <= -1:
+            _log.warning(
+                "Even a unanimous vote of the published trees would exceed the rate, so this "
+                "model can flag nothing; use the default forest."
+            )
         return cls(fitted, features, fill_missing)
 
     def score(self, table: Any, *, fill_missing: bool = False) -> Verdicts:

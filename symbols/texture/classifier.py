@@ -60,7 +60,7 @@ class TextureClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         windows: int = 100,
         any_scale: bool = False,
         n_jobs: int | None = -1,
-        random_state: int = 0,
+        random_state: int | None = 0,
     ) -> None:
         self.descriptors = descriptors
         self.learner = learner
@@ -100,8 +100,8 @@ class TextureClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 raise InputError(f"{path} knows normal images only; open it as a TextureDetector.")
             model = cls(**fields["parameters"])
             model.classes_ = np.array(fields["classes"])
-            restore = LEARNERS[model.learner].from_arrays
-            model.learner_ = restore(arrays, length(model.descriptors), len(model.classes_))
+            restore, width = LEARNERS[model.learner].from_arrays, length(model.descriptors)
+            model.learner_ = restore(arrays, width, len(model.classes_))
             return model
 
     # The steps of `fit` and `classify`, so that an evaluation describes each image only once.

@@ -18,10 +18,10 @@ from symbols.images import Pixels, Source
 from symbols.ocrf.calibration import threshold, warn_if_too_few
 from symbols.ocrf.forest import OneClassRandomForest
 from symbols.texture.classifier import KIND, VERSION, stored_parameters
-from symbols.texture.descriptors import Vectors, describe
+from symbols.texture.descriptors import Vectors, describe, length
 from symbols.texture.groups import fingerprint, joined_groups
 from symbols.texture.reading import map_images
-from symbols.texture.windows import Corners, cut, grid_corners
+from symbols.texture.windows import Corners, cut, generator, grid_corners
 
 MIN_IMAGES = 3
 
@@ -59,7 +59,7 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         window: int = 48,
         contamination: float = 0.1,
         n_jobs: int | None = -1,
-        random_state: int = 0,
+        random_state: int | None = 0,
     ) -> None:
         self.descriptors = descriptors
         self.window = window
@@ -90,7 +90,7 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
             forest = self._grown([rows[image] for image in known])
             held_out += [forest.score_samples(rows[image]) for image in new]
             progress("Setting the threshold", len(held_out), len(rows))
-        warn_if_too_few(len(rows), self.contamination, "images")
+        warn_if_too_few(len(set(fingerprints)), self.contamination, "images")
         self.tail_ = _tail(held_out)
         worst = [scores.min() + self.tail_ * math.log(len(scores)) for scores in held_out]
         self.offset_ = threshold(worst, self.contamination) - _MARGIN
@@ -126,12 +126,14 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
             model = cls(**fields["parameters"])
             model.forest_ = OneClassRandomForest.from_stored(fields["forest"], arrays)
             model.offset_, model.tail_, model.typical_ = map(float, fields["levels"])
+            if model.forest_.n_features_in_ != length(model.descriptors):
+                raise ValueError("the descriptors do not fit the forest")
             return model
 
     def _sampled(self, grey: Pixels) -> tuple[Vectors, int]:
-        random = np.random.default_rng([self.random_state, mark := fingerprint(grey)])
+        random = generator(grey, self.random_state)
         corners = random.permutation(grid_corners(grey, self.window))[:_MOST_WINDOWS_PER_IMAGE]
-        return describe(cut(grey, corners, self.window), self.descriptors), mark
+        return describe(cut(grey, corners, self.window), self.descriptors), fingerprint(grey)
 
     def _inspected(self, grey: Pixels) -> Inspection:
         corners = grid_corners(grey, self.window)

@@ -88,7 +88,7 @@ def cross_validate(
 
 
 def _assign_folds(
-    labels: NDArray[Any], groups: NDArray[Any], folds: int, seed: int
+    labels: NDArray[Any], groups: NDArray[Any], folds: int, seed: int | None
 ) -> NDArray[np.int64]:
     classes, sizes = np.unique(labels, return_counts=True)
     for label in classes.tolist():

@@ -8,7 +8,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from fca.errors import InputError
 from fca.files import StrPath, replacing
+from symbols.folders import find_images
 from symbols.images import Pixels, Source, load
 from symbols.texture.detector import Inspection
 
@@ -16,6 +18,7 @@ from symbols.texture.detector import Inspection
 _HEATS = (0.5, 1, 1.6)
 _RED, _GREEN, _BLUE, _COVER = (255, 255, 230), (230, 170, 0), (0, 0, 0), (0, 0.35, 0.55)
 _OUTLINE = (200, 0, 0)
+_SUFFIX = ".heat.png"
 
 
 def heat_map(image: Source, inspection: Inspection) -> Pixels:
@@ -47,4 +50,11 @@ def heat_map_paths(images: Sequence[Path], folder: Path) -> dict[Path, Path]:
     """A file of its own in `folder` for each image, in folders like those the images are in."""
     places = {image: Path(os.path.normpath(image.absolute())) for image in images}
     root = os.path.commonpath([place.parent for place in places.values()])
-    return {image: folder / f"{p.relative_to(root)}.heat.png" for image, p in places.items()}
+    return {image: folder / f"{p.relative_to(root)}{_SUFFIX}" for image, p in places.items()}
+
+
+def find_originals(path: Path) -> list[Path]:
+    """Like `find_images`, without the heat maps that an earlier run left among them."""
+    if images := [i for i in find_images(path) if i == path or not i.name.endswith(_SUFFIX)]:
+        return images
+    raise InputError(f"{path} holds heat maps only; give the images themselves.")

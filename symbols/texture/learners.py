@@ -11,9 +11,9 @@ from sklearn.metrics.pairwise import polynomial_kernel
 from sklearn.svm import SVC
 
 from symbols.ocrf.axis_trees import AxisTrees
+from symbols.ocrf.domain import Numbers
 from symbols.texture.descriptors import Vectors
 
-Numbers = NDArray[np.float64]
 Classes = NDArray[np.int64]
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -30,7 +30,7 @@ class ExtraTrees:
     class_count: int
 
     @classmethod
-    def fit(cls, vectors: Vectors, classes: Classes, seed: int, n_jobs: int | None) -> Self:
+    def fit(cls, vectors: Vectors, classes: Classes, seed: int | None, n_jobs: int | None) -> Self:
         forest = ExtraTreesClassifier(_TREES, random_state=seed, n_jobs=n_jobs)
         return cls(AxisTrees.of(forest.fit(vectors, classes).estimators_), forest.n_classes_)
 
@@ -46,7 +46,10 @@ class ExtraTrees:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, width: int, class_count: int) -> Self:
-        return cls(AxisTrees.from_arrays(arrays, width), class_count)
+        trees = AxisTrees.from_arrays(arrays, width)
+        if not 0 <= trees.labels.min() <= trees.labels.max() < class_count:
+            raise ValueError("the trees do not fit the classes")
+        return cls(trees, class_count)
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class CubicSVM:
     biases: Numbers
 
     @classmethod
-    def fit(cls, vectors: Vectors, classes: Classes, seed: int, n_jobs: int | None) -> Self:
+    def fit(cls, vectors: Vectors, classes: Classes, seed: int | None, n_jobs: int | None) -> Self:
         origin, units = vectors.mean(axis=0), vectors.std(axis=0) + _SMALLEST_UNIT
         points = ((vectors - origin) / units).astype(np.float64)
         # Windows of two classes can be equal, and then a margin this hard is never reached.
@@ -101,7 +104,10 @@ class CubicSVM:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, width: int, class_count: int) -> Self:
-        return cls(*(arrays[field.name] for field in fields(cls)))
+        svm = cls(*(arrays[field.name] for field in fields(cls)))
+        if svm.support(np.zeros((1, width), np.float32)).shape != (1, class_count):
+            raise ValueError("the machines do not fit the classes")
+        return svm
 
 
 LEARNERS: dict[str, type[ExtraTrees | CubicSVM]] = {"svm": CubicSVM, "extra-trees": ExtraTrees}

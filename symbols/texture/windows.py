@@ -17,10 +17,13 @@ _ZOOMS = (0.5, 0.7, 1.4, 2)
 _LONGEST_ZOOMED_SIDE = 2000
 
 
-def random_corners(grey: Pixels, side: int, count: int, seed: int) -> Corners:
-    """These depend on the pixels and the seed alone, so not on the other images of a batch."""
-    random = np.random.default_rng([seed, fingerprint(grey)])
-    return random.integers(np.array(grey.shape) - side + 1, size=(count, 2))
+def generator(grey: Pixels, seed: int | None) -> np.random.Generator:
+    """It depends on the pixels and the seed alone, so not on the other images of a batch."""
+    return np.random.default_rng(None if seed is None else [seed, fingerprint(grey)])
+
+
+def random_corners(grey: Pixels, side: int, count: int, seed: int | None) -> Corners:
+    return generator(grey, seed).integers(np.array(grey.shape) - side + 1, size=(count, 2))
 
 
 def grid_corners(grey: Pixels, side: int) -> Corners:
@@ -42,6 +45,8 @@ def zoomed(grey: Pixels, window: int | None) -> Iterator[Pixels]:
         top, left = (max(side - int(_LONGEST_ZOOMED_SIDE / zoom), 0) // 2 for side in grey.shape)
         middle = grey[top : grey.shape[0] - top, left : grey.shape[1] - left]
         method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-        copy = np.asarray(cv2.resize(middle, None, fx=zoom, fy=zoom, interpolation=method))
+        copy = np.asarray(
+            cv2.resize(middle, None, fx=zoom, fy=zoom, interpolation=method), np.uint8
+        )
         if min(copy.shape) >= (window or MIN_SIDE):
             yield copy

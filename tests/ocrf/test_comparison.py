@@ -26,3 +26,7 @@ def test_ties_share_a_rank_and_prove_nothing():
     ranking = rank(np.ones((5, 3)), list("abc"))
     assert (set(ranking.ranks.values()), ranking.friedman_p) == ({2}, None)
     assert ranking.groups == [["a", "b", "c"]]
+
+
+def test_methods_that_were_not_tested_are_not_joined():
+    assert rank(np.array([[0.9, 0.1]] * 50), ["good", "bad"]).groups == []

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from fca import storage
 from fca.errors import InputError
 from symbols.kernels.gaussian_trees import LEAF_ROWS, descend
 from symbols.ocrf import OneClassRandomForest
+from symbols.ocrf.copies import originals
 from symbols.ocrf.gaussian import _grow_tree
 from symbols.ocrf.published import generate_outliers
 
@@ -96,6 +99,29 @@ def test_repeated_rows_stay_normal():
     assert forest.predict([[0, 1, 0], [1, 0, 1], [1, 1, 0]]).tolist() == [1, 1, -1]
 
 
+@pytest.mark.parametrize("algorithm", ["gaussian", "published"])
+def test_copied_rows_do_not_move_the_threshold(algorithm):
+    table = correlated(80, 6).round(2)
+    once, thrice = (
+        fitted(rows, algorithm=algorithm, n_estimators=9) for rows in (table, table.repeat(3, 0))
+    )
+    assert once.offset_ == thrice.offset_
+
+
+def test_a_row_that_keeps_recurring_stays_normal():
+    idle = np.full((60, 6), 9.0)
+    assert fitted(np.vstack([correlated(140, 6), idle])).predict(idle[:1]).tolist() == [1]
+
+
+@given(st.integers(10, 200), st.integers(8, 40), st.integers(0, 99))
+def test_originals_are_the_first_of_each_kind(count, columns, seed):
+    random = np.random.default_rng(seed)
+    rows = random.integers(-50, 50, (count, columns)).astype(float)
+    table = random.permutation(rows.repeat(random.integers(1, 4, count), 0))
+    firsts = np.unique(table, axis=0, return_index=True)[1]
+    assert np.flatnonzero(originals(table)).tolist() == sorted(firsts)
+
+
 def test_units_threads_and_batches_do_not_matter():
     table, units = correlated(9000, 4), np.array([1e-6, 1, 1e3, 1e12])
     forest = fitted(table)
@@ -128,6 +154,16 @@ def test_round_trip(tmp_path, algorithm):
     assert (loaded.decision_function(table * 2) == forest.decision_function(table * 2)).all()
     with pytest.raises(ValueError, match="feature names"):
         loaded.predict(table[list("cba")])
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "scores"), [("gaussian", [2.595, -3.011]), ("published", [0.167, -0.5])]
+)
+def test_forests_of_format_version_1_open(algorithm, scores):
+    forest = OneClassRandomForest.load(Path(__file__).with_name(f"version-1-{algorithm}.model"))
+    assert forest.decision_function([[0.12573, -0.1321], [2, -2]]) == pytest.approx(
+        scores, abs=0.01
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from symbols.ocrf import TableDetector
+from symbols.ocrf.study import problems
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +103,68 @@ def test_yes_and_no_in_any_spelling():
     assert verdicts.outliers.tolist() == [False, True]
 
 
+ROWS = np.arange(100)
+MIXED = np.random.default_rng(0).permutation(100)
+
+
+def learned(**columns):
+    return [feature.name for feature in TableDetector.fit({"a": MIXED / 7} | columns).features]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("counter", 1000 + ROWS),
+        ("PatientID", MIXED // 3),
+        ("patient_id", [f"P{n // 4}" for n in MIXED]),
+        ("record no", MIXED),
+        ("batch", [f"B{n // 20}" for n in ROWS]),
+        ("time", 1.7e9 - ROWS**1.5),
+        ("taken", [f"2024-03-{1 + n // 10:02}" for n in MIXED]),
+        ("taken", [f"{1 + n // 10}.3.2024 08:00" for n in MIXED]),
+        ("taken", [f"{1 + n // 10} Mar 2024" for n in MIXED]),
+        ("notes", [f"seen by {n}" if n % 7 == 0 else "" for n in ROWS]),
+    ],
+)
+def test_identifiers_dates_and_notes_are_not_learned(name, values):
+    assert learned(**{name: values}) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("lipid", MIXED),
+        ("weight", ROWS**2),
+        ("reaction time", MIXED),
+        ("NO", MIXED // 2),
+        ("machine_id", MIXED % 3),
+        ("site", [f"S{n // 20}" for n in ROWS]),
+    ],
+)
+def test_measurements_that_resemble_identifiers_are_learned(name, values):
+    assert learned(**{name: values}) == ["a", name]
+
+
+def test_a_column_can_be_learned_on_request(run, tmp_path):
+    pd.DataFrame({"a": MIXED / 7, "b": ROWS}).to_csv(tmp_path / "t.csv", index=False)
+    arguments = "ocrf", "fit", tmp_path / "t.csv", "-o", tmp_path / "m", "--learn", "b"
+    assert json.loads(run(*arguments, "--json").stdout)["features"] == ["a", "b"]
+    assert "both learned and left out" in run(*arguments, "--id", "b").stderr
+
+
+def test_a_comparison_never_tests_on_copies_of_training_rows(datasets):
+    table = pd.read_csv(datasets / "tables" / "pumps-labelled.csv")
+    once, twice = (problems(pd.concat([table] * n, ignore_index=True))[0] for n in (1, 2))
+    assert once.numbers.tolist() == twice.numbers.tolist()
+
+
+def test_says_when_the_published_trees_can_flag_nothing(run, tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2)), columns=["a", "b"])
+    table.to_csv(tmp_path / "t.csv", index=False)
+    result = run("ocrf", "fit", tmp_path / "t.csv", "-o", tmp_path / "m", "--published")
+    assert "can flag nothing" in result.stderr
+
+
 def test_says_when_the_rate_needs_more_rows(run, normal, tmp_path):
     result = run("ocrf", "fit", normal, "-o", tmp_path / "m", "--contamination", "0.001")
     assert "takes at least 999" in result.stderr
@@ -121,4 +185,6 @@ def test_compare(run, datasets, tmp_path):
     assert sum(study["ranks"].values()) == pytest.approx(10)
     assert "Critical difference: 2.71" in plot.read_text()
     assert "no method 'knn'" in run("ocrf", "compare", table, "--methods", "knn").stderr
+    assert "one method" in run("ocrf", "compare", table, "--methods", ",").stderr
+    assert "such as 0.05" in run("ocrf", "compare", table, "--contamination", "few").stderr
     assert "no class of 10 rows" in run("ocrf", "compare", table, "--label", "serial").stderr

@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.svm import SVC
 
+from fca import storage
 from fca.errors import InputError
 from symbols import labelled_images, load
 from symbols.texture import TextureClassifier, TextureDetector, cross_validate, learners
@@ -22,6 +23,10 @@ def textures(datasets):
 def grains(count, side, sigma=1.0, seed=0):
     fields = np.random.default_rng(seed).normal(size=(count, side, side))
     return (128 + 90 * sigma * gaussian_filter(fields, (0, sigma, sigma))).clip(0, 255).astype("u1")
+
+
+def stored(variant):
+    return Path(__file__).with_name(f"version-1{variant}.model")
 
 
 def results(result):
@@ -123,10 +128,47 @@ def test_options_without_effect_and_too_few_images_are_refused(run, textures, tm
     assert "is for a folder for each" in error("classes/felt", "--any-scale")
     assert "Choose descriptors from" in error("classes", "--descriptors", "gabor")
     assert "smaller window" in error("classes", "--window", 200)
+    assert "does not exist" in error("classes", "-o", tmp_path / "absent" / "m")
     assert "at least 3 different" in error("new/felt.jpg")
 
 
-def test_models_of_format_version_1_open(textures):
+def test_earlier_heat_maps_are_neither_judged_nor_learned(run, textures, tmp_path):
+    folder = shutil.copytree(textures / "classes" / "weave", tmp_path / "weave")
+    arguments = "texture", "classify", stored("-detector"), folder, "-o", folder / "maps", "--json"
+    assert results(run(*arguments)) == results(run(*arguments))
+    trained = run(
+        "texture", "train", folder, "-o", tmp_path / "m", "--descriptors", "lbp", "--json"
+    )
+    assert [json.loads(trained.stdout)[key] for key in ("images", "classes")] == [12, 1]
+
+
+def test_the_seed_may_be_none():
+    images, common = [*grains(4, 48), *grains(4, 48, 3)], {"window": 32, "random_state": None}
+    classifier = TextureClassifier(descriptors="lbp", windows=5, **common)
+    assert cross_validate(classifier, images, [0] * 4 + [1] * 4).accuracy == 1
+    detector = TextureDetector(descriptors="lbp", **common).fit(images[:4])
+    assert detector.predict(images[-1:]).tolist() == [-1]
+
+
+@pytest.mark.parametrize("variant", ["", "-extra-trees", "-detector"])
+def test_a_model_whose_parts_do_not_fit_is_refused(run, textures, tmp_path, variant):
+    with storage.opened(stored(variant), "texture model", 1) as (_, fields, arrays):
+        if "classes" in fields:
+            fields["classes"].pop()
+        else:
+            fields["parameters"]["descriptors"] = "sift"
+        storage.save(tmp_path / "m", "texture model", 1, fields, arrays)
+    assert "is damaged" in run("texture", "classify", tmp_path / "m", textures / "new").stderr
+
+
+@pytest.mark.parametrize("variant", ["", "-extra-trees"])
+def test_classifiers_of_format_version_1_open(textures, variant):
     images, labels = labelled_images(textures / "classes")
-    classifier = TextureClassifier.load(Path(__file__).with_name("version-1.model"))
+    classifier = TextureClassifier.load(stored(variant))
     assert classifier.predict(images).tolist() == labels
+
+
+def test_a_detector_of_format_version_1_opens(textures):
+    images, _ = labelled_images(textures / "classes")
+    scores = TextureDetector.load(stored("-detector")).decision_function([images[0], images[-1]])
+    assert scores == pytest.approx([-6.67, 2.63], abs=0.05)

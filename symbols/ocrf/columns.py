@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from fca.cells import MISSING, MISSING_NUMBER, as_crosses
+from fca.cells import MISSING, MISSING_NUMBER, as_crosses, decimal_marks, is_mark
 from fca.errors import InputError, LimitError
 from fca.formats.arrays import as_table
 from fca.formats.tables import read_table
@@ -104,13 +104,13 @@ def _is_telling(column: Column) -> bool:
         return False
     if len(set(map(_category, values)) - {""}) <= max(is_filled[codes].sum() // 2, 2):
         return True
-    return choose_scale(column).kind == "cross"  # which also refuses a slip among numbers
+    return _holds_answers(column)
 
 
 def _feature(column: Column) -> Feature:
     if column.is_numeric:
         return Feature(column.name, "number", float(np.nanmedian(column.numbers())))
-    if choose_scale(column).kind == "cross":
+    if _holds_answers(column):
         return Feature(column.name, "yes/no", float(np.nanmedian(_answers(column))))
     categories = sorted(set(map(_category, column.levels.values)))
     if len(categories) > MAX_CATEGORIES:
@@ -119,6 +119,14 @@ def _feature(column: Column) -> Feature:
             f"texts, over the limit of {MAX_CATEGORIES}; leave it out with --id."
         )
     return Feature(column.name, "category", categories=categories)
+
+
+def _holds_answers(column: Column) -> bool:
+    """Whether a column of texts is yes and no. A slip among numbers is refused on the way."""
+    # For plain words, `choose_scale` would warn of spellings that count as one here.
+    filled = (value for value in column.levels.values if value.lower() not in MISSING_NUMBER)
+    may = any(is_mark(value) or decimal_marks(value) for value in filled)
+    return may and choose_scale(column).kind == "cross"
 
 
 def _answers(column: Column) -> Numbers:
@@ -134,7 +142,7 @@ def _answers(column: Column) -> Numbers:
 
 
 def _category(text: str) -> str:
-    return "" if text.lower() in MISSING else folded(text)
+    return "" if text.lower() in MISSING else folded(text).rstrip(".")
 
 
 def folded(text: str) -> str:

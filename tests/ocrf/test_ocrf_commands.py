@@ -165,6 +165,12 @@ def test_says_when_the_published_trees_can_flag_nothing(run, tmp_path):
     assert "can flag nothing" in result.stderr
 
 
+def test_spellings_of_a_category_count_as_one_without_a_warning(caplog):
+    table = {"a": MIXED / 7, "drive": ["belt", "Belt", "belt.", "gear"] * 25}
+    assert TableDetector.fit(table).features[1].categories == ["belt", "gear"]
+    assert not caplog.records
+
+
 def test_says_when_the_rate_needs_more_rows(run, normal, tmp_path):
     result = run("ocrf", "fit", normal, "-o", tmp_path / "m", "--contamination", "0.001")
     assert "takes at least 999" in result.stderr

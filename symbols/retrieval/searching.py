@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from symbols.images import Pixels
 from symbols.retrieval import matching, scanning
 from symbols.retrieval.anchoring import find_anchor
-from symbols.retrieval.features import Vocabulary
+from symbols.retrieval.features import Vocabulary, tone
 from symbols.retrieval.patterns import Pattern
 from symbols.retrieval.places import Places, best_first, distinct
 from symbols.retrieval.ranking import rank
@@ -31,6 +31,7 @@ _NEAR_POSES = np.array(
 _POSE_COST = 0.1  # in a scan, for each radian or factor of e away from the usual pose
 _SCOUTS, _KEPT_SCOUTS, _REPOSED_SCOUTS = 400, 100, 6
 _LEAST_CORRELATION = 0.75  # of an anchor whose pose is believed
+_COARSE, _COPY_CORRELATION = 1.25, 0.9  # a copy so much larger lends the query its detail
 _EXAMPLES, _QUERY_SHARE = 4, 0.25
 _CANDIDATES = 1000
 _COLOUR_COST, _COLOUR_RANGE = 0.1, 16
@@ -83,10 +84,24 @@ class Search:
         anchor = find_anchor(pattern, tries, self._windows(pattern, tries))
         usual = anchor.place if anchor.correlation >= _LEAST_CORRELATION else scouts[:_EXAMPLES]
         scale, angle = np.exp(np.log(usual["scale"]).mean()), usual["angle"].mean()
+        if scale > _COARSE and anchor.correlation >= _COPY_CORRELATION:
+            pattern = self._sharpened(pattern, anchor.place).posed(1.0, angle)
+        else:
+            pattern = pattern.posed(scale, angle)
         scouts = np.concatenate([anchor.place, scouts])
         scouts["scale"] /= scale
         scouts["angle"] -= angle
-        return pattern.posed(scale, angle), scouts
+        return pattern, scouts
+
+    def _sharpened(self, pattern: Pattern, copy: Places) -> Pattern:
+        """A coarse query, with the detail of its larger copy on a page and its own colours."""
+        width, height = (round(side * copy["scale"][0]) for side in (pattern.width, pattern.height))
+        frame = copy.copy()
+        frame["scale"] = pattern.zoom  # pixel for pixel
+        detail = matching.cut(self.shards, pattern, frame, (height, width), self.executor)[0][0]
+        enlarged = np.asarray(cv2.resize(pattern.pixels, (width, height)))
+        sharp = enlarged + (detail.astype(int) - tone(enlarged))[..., None]
+        return Pattern(sharp.clip(0, 255).astype(np.uint8), width, height)
 
     def _examples(self, pattern: Pattern, places: Places) -> scanning.Examples:
         """The query, expanded with its best matches."""

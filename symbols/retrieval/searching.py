@@ -99,7 +99,7 @@ class Search:
         frame = copy.copy()
         frame["scale"] = pattern.zoom  # pixel for pixel
         detail = matching.cut(self.shards, pattern, frame, (height, width), self.executor)[0][0]
-        enlarged = np.asarray(cv2.resize(pattern.pixels, (width, height)))
+        enlarged = np.asarray(cv2.resize(pattern.pixels, (width, height)), np.uint8)
         sharp = enlarged + (detail.astype(int) - tone(enlarged))[..., None]
         return Pattern(sharp.clip(0, 255).astype(np.uint8), width, height)
 

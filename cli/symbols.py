@@ -6,13 +6,9 @@ import click
 
 from cli.generate import generate
 from cli.symbols_classify import classify, evaluate
-from cli.symbols_options import exit_if_unread, print_columns
 from cli.symbols_show import explain, lattice
 from cli.symbols_study import study
 from cli.symbols_train import add, train
-
-# cli.ocrf and cli.texture import these by their old names.
-_exit_if_unread, _print_columns = exit_if_unread, print_columns
 
 
 @click.group()

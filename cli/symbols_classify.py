@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, print_json, progress_bar, tell
-from cli.symbols_options import (
-    FILE,
+from cli.common import (
     exit_if_unread,
+    json_option,
     print_columns,
-    require_writable,
-    trained_labels,
+    print_facts,
+    print_json,
+    progress_bar,
+    tell,
 )
+from cli.symbols_options import FILE, require_writable, trained_labels
 
 if TYPE_CHECKING:
     from symbols import Recognition

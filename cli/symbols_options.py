@@ -1,12 +1,11 @@
 """What the recogniser's commands share: the options of training, checks and printing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cli.common import tell
 from cli.reading import require_other_file
 
 Command = Callable[..., None]
@@ -90,17 +89,3 @@ def trained_labels(names: Sequence[str], classes: Sequence[Any]) -> list[Any]:
     known = {str(label).casefold(): label for label in classes}
     known |= {str(label): label for label in classes}
     return [known.get(name, known.get(name.casefold(), name)) for name in names]
-
-
-def print_columns(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[click.format_filename(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def exit_if_unread(errors: Iterable[str | None]) -> None:
-    if messages := [error for error in errors if error]:
-        for message in messages:
-            tell(f"Error: {message}")
-        raise click.exceptions.Exit(1)

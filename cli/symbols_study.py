@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from cli.common import json_option, print_json, progress_bar
-from cli.symbols_options import print_columns, setting_options
+from cli.common import json_option, print_columns, print_json, progress_bar
+from cli.symbols_options import setting_options
 
 
 def _list_of(kind: Callable[[str], float]) -> Callable[[str], list[float]]:

@@ -18,6 +18,8 @@ _THRESHOLD = 0.45  # of the way from paper to ink
 _SPECK_AREA = 4
 _NOISY_SPECKS = 12
 _FAINTEST_STROKE = 45  # of 255, once blurred
+_BROKEN_STROKE = 130  # strokes that blur to less than this are joined up by a wider blur
+_JOINING_SIGMA = 1.6
 
 
 class Ink(NamedTuple):
@@ -159,16 +161,27 @@ def _smoothed(mask: Mask) -> tuple[Mask, float]:
     blocks = np.sort(resized(pixels, min(1, 16 / max(mask.shape))), axis=None)
     paper = float(blocks[len(blocks) // 3])
     sigma = float(np.clip(np.sqrt(paper * (255 - paper)) / 50, 1.0, 2.5))
+    smooth, ink = _blurred_and_cut(pixels, sigma, _FAINTEST_STROKE)
+    if ink < _BROKEN_STROKE and sigma < _JOINING_SIGMA:
+        return _blurred_and_cut(pixels, _JOINING_SIGMA, _FAINTEST_STROKE / 1.5)[0], 20
+    # A thick stroke can stand more blurring, which its ragged edges need.
+    if (wider := min(stroke_width(smooth) / 3, 2.5)) > 1.2 * sigma:
+        return _blurred_and_cut(pixels, wider, _FAINTEST_STROKE / 1.5)[0], 20 * wider**2
+    return smooth, 20 * sigma**2
+
+
+def _blurred_and_cut(pixels: NDArray[Any], sigma: float, faintest: float) -> tuple[Mask, int]:
+    """The mask, and the typical value of a blurred stroke."""
     # Reflection would double the specks on the border.
     blurred = cv2.GaussianBlur(pixels, (0, 0), sigma, borderType=cv2.BORDER_CONSTANT)
     at_most = np.cumsum(cv2.calcHist([blurred], [0], None, [256], [0, 256]), dtype=float)
     # Strokes only add to the values, so their lower half shows the paper's own grain.
-    low, paper = np.searchsorted(at_most, np.multiply([0.16, 0.5], mask.size))
+    low, paper = np.searchsorted(at_most, np.multiply([0.16, 0.5], pixels.size))
     grain = paper - low
     strong = at_most[(paper + blurred.max() - 1) // 2]
-    ink = np.searchsorted(at_most, (strong + mask.size) / 2)
-    level = paper + max(_THRESHOLD * (ink - paper), 2.8 * grain, _FAINTEST_STROKE)
-    return (blurred > int(level)).view(np.uint8), 20 * sigma**2
+    ink = np.searchsorted(at_most, (strong + pixels.size) / 2)
+    level = paper + max(_THRESHOLD * (ink - paper), 2.8 * grain, faintest)
+    return (blurred > int(level)).view(np.uint8), int(ink)
 
 
 def _far_and_small(stats: NDArray[Any], distance: float) -> NDArray[np.bool_]:

@@ -24,7 +24,11 @@ _UPRIGHT = {
     "contour": _Grid(True, 96, 0.6, 0.8),
     "detail": _Grid(True, 192, 0.25, 0.5),
 }
-_TURNED = {"skeleton": _Grid(False, 96, 0.8, 0.5), "contour": _Grid(True, 96, 0.5, 0.5)}
+_TURNED = {
+    "skeleton": _Grid(False, 96, 0.8, 0.5),
+    "contour": _Grid(True, 96, 1.0, 0.5),
+    "detail": _Grid(True, 96, 0.5, 0.5),
+}
 
 
 def channels(upright: bool) -> dict[str, float]:
@@ -40,11 +44,15 @@ def describe(canvas: NDArray[Any], upright: bool) -> list[Features]:
 
 
 def _features(elements: Floats, grid: _Grid, upright: bool) -> Features:
-    points = farthest_points(elements, grid.samples)
+    points = elements[farthest_points(elements, grid.samples), :2]
+    offsets = (points - CENTRE) * (grid.position_weight / RADIUS)
+    right, down = offsets.T
+    if upright:
+        facings, place = np.zeros_like(right), offsets
+    else:
+        facings, place = np.arctan2(down, right), np.hypot(right, down)[:, None]
     # An edge has a dark and a light side; a middle line's direction has no sign.
     directions, period = (8, 2 * np.pi) if grid.on_contour else (4, np.pi)
     histograms = np.zeros((len(points), directions, CELLS * CELLS), np.float32)
-    fill_grids(elements, points, CENTRE, grid.reach * RADIUS, period, upright, histograms)
-    offsets = (points - CENTRE) * (grid.position_weight / RADIUS)
-    place = offsets if upright else np.hypot(offsets[:, :1], offsets[:, 1:])
+    fill_grids(elements, points, facings, grid.reach * RADIUS, period, histograms)
     return Features(points, np.hstack([histograms.reshape(len(points), -1), place]))

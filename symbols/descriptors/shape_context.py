@@ -24,7 +24,8 @@ def channels(upright: bool) -> dict[str, float]:
 
 
 def describe(canvas: NDArray[Any], upright: bool) -> list[Features]:
-    counted = farthest_points(Strokes(canvas).skeleton(), _COUNTED)
+    skeleton = Strokes(canvas).skeleton()
+    counted = skeleton[farthest_points(skeleton, _COUNTED), :2]
     places = (counted - CENTRE).view(np.complex64)
     offsets = places.T - places[:_SAMPLES]
     angles = np.angle(offsets) - (0 if upright else np.angle(places[:_SAMPLES]))

@@ -20,7 +20,8 @@ def channels(upright: bool) -> dict[str, float]:
 
 
 def describe(canvas: NDArray[Any], upright: bool) -> list[Features]:
-    points = farthest_points(Strokes(canvas).skeleton(), _SAMPLES)
+    skeleton = Strokes(canvas).skeleton()
+    points = skeleton[farthest_points(skeleton, _SAMPLES), :2]
     right, down = (points - CENTRE).T
     angles = np.zeros(len(points)) if upright else np.degrees(np.arctan2(down, right)) % 360
     # At half size, which is four times as fast. OpenCV's patch reaches three keypoint sizes.

@@ -50,15 +50,15 @@ def stroke_elements(marked: NDArray[np.bool_], smooth: Floats, signed: bool) -> 
 
 
 @kernel
-def farthest_points(elements: Floats, most: int) -> Floats:
-    """Evenly spread places: each is the element farthest from those taken before."""
-    points = np.empty((min(most, len(elements)), 2), np.float32)
+def farthest_points(elements: Floats, most: int) -> NDArray[np.int32]:
+    """The positions of evenly spread elements: each is the farthest from those taken before."""
+    points = np.empty(min(most, len(elements)), np.int32)
     xs, ys = elements[:, 0].astype(np.int32), elements[:, 1].astype(np.int32)
     gaps = np.full(len(elements), 2**31 - 1, np.int32)
     taken = 0
-    for point in points:
+    for point in range(len(points)):
         x, y = xs[taken], ys[taken]
-        point[0], point[1] = x, y
+        points[point] = taken
         # A gap carries its element in the low bits, so that one vectorised maximum finds both.
         widest = np.int32(0)
         for element in range(len(gaps)):
@@ -73,13 +73,12 @@ def farthest_points(elements: Floats, most: int) -> Floats:
 def fill_grids(
     elements: Floats,
     points: Floats,
-    centre: float,
+    facings: Floats,
     reach: float,
     period: float,
-    upright: bool,
     histograms: Floats,
 ) -> None:
-    """Histogram the directions in a grid of half-width `reach` around each point.
+    """Histogram the directions in a grid of half-width `reach` around each point, turned.
 
     Each element is shared linearly between the nearest cells and directions. A histogram, with
     the shape (directions, cells), is scaled to sum 1 and square-rooted, so that Euclidean
@@ -91,7 +90,7 @@ def fill_grids(
     columns, rows = np.empty(len(xs), np.int32), np.empty(len(xs), np.int32)
     for point in range(len(points)):
         x, y = points[point, 0], points[point, 1]
-        facing = 0.0 if upright else math.atan2(y - centre, x - centre)
+        facing = facings[point]
         cosine = np.float32(math.cos(facing) * STEPS * CELLS / (2 * reach))
         sine = np.float32(math.sin(facing) * STEPS * CELLS / (2 * reach))
         # Both offsets keep the numbers positive, so that truncation rounds down.

@@ -19,9 +19,8 @@ class Calibration(NamedTuple):
     min_familiarity: float = 0.0
     """Below this, a symbol is called unknown."""
     held_out: int = 0
-    accuracy: float | None = None
-    loss: float = 0.0
-    """The mean negative logarithm of the true class's probability."""
+    errors: int = 0
+    """How many of the `held_out` drawings were misread."""
 
     @classmethod
     def fit(cls, verdicts: Sequence[Verdict], truths: NDArray[Any]) -> Self:
@@ -42,8 +41,7 @@ class Calibration(NamedTuple):
             float(_SHARPNESSES[np.argmin(losses)]),
             float(np.quantile([verdict.familiarity for verdict in verdicts], _REJECTED_SHARE)),
             count,
-            float((merits.argmax(axis=1) == truths).mean()),
-            float(min(losses)),
+            int(np.count_nonzero(merits.argmax(axis=1) != truths)),
         )
 
     def probabilities(self, merits: Scores) -> Scores:

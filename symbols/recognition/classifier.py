@@ -59,7 +59,7 @@ class GaloisLatticeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     classes_ : the labels, sorted.
     context_ : the `fca.Context` of rows and words whose concepts decide.
     theta_, rule_, rows_ : what was given or chosen.
-    calibration_ : the number of `held_out` drawings, the `accuracy` on them, and the
+    calibration_ : the number of `held_out` drawings, the `errors` on them, and the
         `min_familiarity` below which a symbol is unknown.
 
     >>> from symbols.synthesis import samples

@@ -42,10 +42,13 @@ def _bent(canvas: Canvas, upright: bool, random: Generator) -> Canvas:
 
 
 def _with_another_pen(canvas: Canvas, random: Generator) -> Canvas:
-    """Blurring and cutting at some level gives a thinner or a thicker pen, or a coarse scan."""
-    blurred = cv2.GaussianBlur(canvas, (0, 0), random.uniform(0.7, 2.8)).astype(np.float32)
-    level = max(float(blurred[canvas >= canvas.max() / 2].mean()), 1) * random.uniform(0.3, 0.7)
-    return np.clip((blurred / level - 0.5) * 255, 0, 255).astype(np.uint8)
+    """Blurring and cutting at some level gives a thinner or a thicker pen; grain roughens it."""
+    blurred = cv2.GaussianBlur(canvas.astype(np.float32), (0, 0), random.uniform(0.7, 4))
+    level = max(float(blurred[canvas >= canvas.max() / 2].mean()), 1) * random.uniform(0.2, 0.7)
+    if random.random() < 0.5:
+        grain = random.normal(1, 0.25, (SIDE // 3, SIDE // 3)).astype(np.float32)
+        blurred *= cv2.resize(grain, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+    return np.clip((3 * blurred / level - 2.5) * 255, 0, 255).astype(np.uint8)
 
 
 def _damaged(canvas: Canvas, random: Generator) -> Canvas:

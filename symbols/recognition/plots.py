@@ -44,7 +44,7 @@ def plot_confusion(result: "Evaluation", path: StrPath) -> None:
         wrong = ~np.eye(len(shown), dtype=bool)
         axes.imshow(np.ma.array(shares, mask=wrong), cmap="Blues", vmin=0, vmax=2)
         axes.imshow(
-            np.ma.array(shares, mask=~wrong | (shares == 0)), cmap="Reds", vmin=-0.2, vmax=1.2
+            np.ma.array(shares, mask=~wrong | (shares == 0)), cmap="Reds", vmin=-0.3, vmax=1.7
         )
         for row, column in np.argwhere(shares):
             count = counts[shown[row], shown[column]]

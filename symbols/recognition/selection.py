@@ -16,13 +16,11 @@ from symbols.recognition.judge import Judge
 from symbols.recognition.settings import Rows, Rule, Settings
 from symbols.recognition.training import Bags
 
-_THETAS = {"descent": (0.4, 0.25, 0.15, 0.0), "exact": (0.8, 0.5, 0.25), "vote": (0.15, 0.0)}
+_THETAS = {"descent": (0.25, 0.15, 0.4, 0.0), "exact": (0.8, 0.5, 0.25), "vote": (0.0, 0.15)}
 USUAL_THETA = 0.25
 _ROWS: dict[Rule, Rows] = {"descent": "style", "exact": "style", "vote": "image"}
 _FOLDS = 4
 _MOST_CLASSES, _MOST_DRAWINGS, _ENOUGH_HELD_OUT = 200, 4000, 600
-# A later candidate has a larger lattice or a vote, and must do this much better to be worth it.
-_LEAST_GAIN = 0.95
 
 
 class Choice(NamedTuple):
@@ -39,7 +37,10 @@ def table_of(bags: Bags, settings: Settings) -> Table:
 def choose(
     bags: Bags, settings: Settings, n_jobs: int | None, progress: Progress
 ) -> tuple[Choice, Table]:
-    """The candidate whose calibrated scores best predict the held-out labels, and its rows."""
+    """The best candidate, and its rows.
+
+    One replaces an earlier one only if it makes fewer errors by more than a standard error.
+    """
     candidates = list(_candidates(settings, bags.classes.max() + 1))
     sample = _sample(bags, np.random.default_rng(settings.random_state))
     folds = list(_folds(sample))
@@ -50,7 +51,8 @@ def choose(
     while True:
         best = choices[0]
         for choice in choices:
-            if choice.calibration.loss < _LEAST_GAIN * best.calibration.loss:
+            errors = best.calibration.errors
+            if choice.calibration.errors < errors - max(np.sqrt(errors), 2):
                 best = choice
         choices.remove(best)
         table = table_of(bags, best.settings)
@@ -59,10 +61,10 @@ def choose(
 
 
 def _candidates(settings: Settings, classes: int) -> Iterator[Settings]:
-    """The simplest first."""
+    """Those that are usually best come first."""
     rules: list[Rule] = [settings.rule]
     if settings.rule == "auto":
-        rules = ["descent", "vote"] if 1 < classes <= vote.MAX_CLASSES else ["descent"]
+        rules = ["vote", "descent"] if 1 < classes <= vote.MAX_CLASSES else ["descent"]
     for rule in rules:
         # NDGL would always choose the θ that makes it GL.
         usual = {"dgl": _THETAS[rule], "gl": [0.0], "ndgl": [USUAL_THETA]}[settings.variant]

@@ -38,11 +38,11 @@ def test_a_codebook_has_no_more_words_than_distinct_descriptors():
 def test_grids_equal_a_naive_histogram(upright, bins, period):
     random = np.random.default_rng(0)
     elements = random.uniform([0, 0, -np.pi, 1], [60, 60, np.pi, 2], (200, 4)).astype(np.float32)
-    points = farthest_points(elements, 10)
+    points = elements[:10, :2].copy()
+    facings = elements[:10, 2] * (not upright)
     histograms = np.zeros((10, bins, 16), np.float32)
-    fill_grids(elements, points, 30.0, 16.0, period, upright, histograms)
-    for point, histogram in zip(points @ [1, 1j], histograms, strict=True):
-        facing = 0 if upright else np.angle(point - 30 - 30j)
+    fill_grids(elements, points, facings, 16.0, period, histograms)
+    for point, facing, histogram in zip(points @ [1, 1j], facings, histograms, strict=True):
         cells = (elements[:, :2] @ [1, 1j] - point) * np.exp(-1j * facing) / 8 + 1.5 + 1.5j
         turns = (elements[:, 2:3] - facing) * bins / period - np.arange(bins)
         gaps = cells.imag[:, None] - range(4), cells.real[:, None] - range(4)
@@ -68,7 +68,7 @@ def test_only_turned_descriptors_ignore_rotation(descriptor):
 
 def test_each_point_is_the_farthest_from_those_before():
     elements = np.random.default_rng(0).integers(0, SIDE + 8, (500, 4)).astype(np.float32)
-    points = farthest_points(elements, 40)
+    points = elements[farthest_points(elements, 40), :2]
     for count in range(1, 40):
         gaps = cdist(np.vstack([points[count], elements[:, :2]]), points[:count]).min(axis=1)
         assert gaps[0] == gaps.max()

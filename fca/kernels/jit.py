@@ -15,7 +15,7 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_KERNEL_IMPORT = re.compile(rb"^from (\w+\.kernels\.\w+) import", re.MULTILINE)
+_KERNEL_IMPORT = re.compile(rb"^from ([\w.]+\.kernels\.\w+) import", re.MULTILINE)
 _PART = {
     "error_model": "numpy",
     "_nrt": bool(numba.config.BOUNDSCHECK),  # checked pointers are slices, which are counted

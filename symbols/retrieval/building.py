@@ -18,11 +18,11 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from fca.errors import FcaError, InputError
+from fca.extras import MissingExtraError
 from fca.progress import Progress
 from symbols.folders import find_images
 from symbols.retrieval import shards
 from symbols.retrieval.catalogue import FILE_NAME, Catalogue, Page
-from symbols.retrieval.extras import MissingExtraError
 from symbols.retrieval.features import Vocabulary, sample_patches, tone
 from symbols.retrieval.pages import count_pages, read_page, shrink
 from symbols.synthesis.pages import aged_page

@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 
 from fca.errors import InputError
+from fca.extras import require
 from fca.files import StrPath
 from symbols import images
 from symbols.images import Pixels
-from symbols.retrieval.extras import require
 
 _PDF_DPI = 200
 _LARGEST_RENDERING = 10_000

@@ -28,7 +28,7 @@ def write_samples(
     """Write `samples` as `folder/NAME/001.png` and so on. The folder must be new or empty."""
     names = select(names)
     digits = max(3, len(str(per_class)))
-    with _filling(Path(folder)) as draft:
+    with filling(Path(folder)) as draft:
         for done, (name, image) in enumerate(samples(names, per_class, degradation, seed, size)):
             path = draft / name / f"{done % per_class + 1:0{digits}}.png"
             path.parent.mkdir(exist_ok=True)
@@ -42,7 +42,7 @@ def _png(image: NDArray[np.uint8]) -> bytes:
 
 
 @contextmanager
-def _filling(folder: Path) -> Iterator[Path]:
+def filling(folder: Path) -> Iterator[Path]:
     """A hidden draft whose content becomes that of `folder` once the block has succeeded."""
     target = folder.resolve()
     _require_unused(folder)

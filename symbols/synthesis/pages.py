@@ -15,7 +15,7 @@ from PIL import Image
 from fca.files import StrPath
 from fca.progress import Progress, silent
 from symbols.synthesis.distortion import distort
-from symbols.synthesis.folders import _filling
+from symbols.synthesis.folders import filling
 from symbols.synthesis.motifs import MOTIFS, Motif
 
 Canvas = NDArray[np.float32]
@@ -91,7 +91,7 @@ def write_pages(
 ) -> None:
     """Write `pages/`, `boxes.csv` and `queries.csv` into a new or empty folder."""
     boxes = []
-    with _filling(Path(folder)) as draft:
+    with filling(Path(folder)) as draft:
         (draft / "pages").mkdir()
         for number, own_seed in enumerate(np.random.default_rng(seed).integers(2**62, size=count)):
             name = f"{number + 1:0{max(3, len(str(count)))}}.jpg"

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fca.errors import InputError
+from fca.extras import require
 from symbols import images
 from symbols.codebook import Codebook
-from symbols.retrieval.extras import require
 from symbols.retrieval.methods import DIMENSIONS
 
 Floats = NDArray[np.float32]

@@ -110,7 +110,7 @@ def plot_by_size(study: "Study", path: StrPath) -> None:
         counts.set(xlabel="Words in the codebook", ylabel="Concepts, where under a million")
         counts.yaxis.set_major_formatter("{x:,.0f}")
         counts.minorticks_off()
-        rates.legend()
+        rates.legend(loc="center right")
         figure.suptitle(f"GL, DGL and NDGL by size of codebook, at θ = {best:g}")
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cli.cluster import scheduler_option, workers
 from cli.common import json_option, print_facts, print_json, progress_bar, tell
 from cli.search import jobs_option
 
@@ -42,9 +43,16 @@ def spot() -> None:
 )
 @click.option("--keypoints", is_flag=True, help="Also prepare the methods other than dense.")
 @jobs_option
+@scheduler_option
 @json_option
 def index(
-    pages: Path, output: Path, max_side: int | None, keypoints: bool, n_jobs: int, as_json: bool
+    pages: Path,
+    output: Path,
+    max_side: int | None,
+    keypoints: bool,
+    n_jobs: int,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     """Index the images, TIFFs and PDFs in and below a folder.
 
@@ -56,9 +64,15 @@ def index(
     """
     from symbols.retrieval import PageIndex
 
-    with progress_bar() as progress:
+    with workers(scheduler, n_jobs) as (executor, jobs), progress_bar() as progress:
         built = PageIndex.build(
-            pages, output, max_side=max_side, keypoints=keypoints, n_jobs=n_jobs, progress=progress
+            pages,
+            output,
+            max_side=max_side,
+            keypoints=keypoints,
+            n_jobs=jobs,
+            executor=executor,
+            progress=progress,
         )
     changes = built.changes
     for reason in changes.skipped:
@@ -90,6 +104,7 @@ def _box(context: click.Context, option: click.Parameter, text: str | None) -> l
 @click.option("-o", "--output", type=_PATH, metavar="FILE.html", help="Write a gallery of hits.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
 @jobs_option
+@scheduler_option
 @json_option
 def search(
     index_path: Path,
@@ -103,6 +118,7 @@ def search(
     output: Path | None,
     as_csv: bool,
     n_jobs: int,
+    scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Find a motif, given one or more crops of it, or a page and a box.
@@ -129,9 +145,16 @@ def search(
     crops = [read_page(query, page_number) for query in queries]
     if box:
         crops = [crop(crops[0], *box)]
-    hits = pages.search(
-        crops, top, threshold=threshold, scales=scales, method=method, n_jobs=n_jobs
-    )
+    with workers(scheduler, n_jobs) as (executor, jobs):
+        hits = pages.search(
+            crops,
+            top,
+            threshold=threshold,
+            scales=scales,
+            method=method,
+            n_jobs=jobs,
+            executor=executor,
+        )
     if output:
         from symbols.retrieval import write_gallery
 
@@ -262,6 +285,8 @@ def _print_evaluation(result: Evaluation) -> None:
 
 
 def _print_table(rows: list[list[str]]) -> None:
+    # A name must not break its line, or steer the terminal.
+    rows = [[re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *rest in rows:
         click.echo("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())

@@ -2,7 +2,7 @@ import json
 import os
 import signal
 import socket
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import fca
 from cli import cluster as cluster_option
 from fca.engine import cluster
+from symbols.retrieval import PageIndex, read_page
+from symbols.synthesis.pages import write_pages
 from tests import naive
 
 
@@ -65,6 +67,63 @@ def test_counting_outlives_a_worker(client, monkeypatch):
     context, executor = fca.Context(~np.eye(24, dtype=bool)), client.get_executor(pure=False)
     count = context.count_concepts(0, 4, max_concepts=0, progress=progress, executor=executor)
     assert calls[1] < count == 2**24
+
+
+@pytest.fixture(scope="module")
+def spotted(tmp_path_factory):
+    """A folder with pages, a query, and the index that local threads make."""
+    folder = tmp_path_factory.mktemp("cluster") / "set"
+    write_pages(folder, 6, seed=0, width=360, height=440)
+    (folder / "pages" / "broken.png").touch()
+    PageIndex.build(folder / "pages", folder / "local")
+    return folder
+
+
+def contents(index):
+    return PageIndex.open(index).pages, sorted(s.read_bytes() for s in index.glob("*.shard"))
+
+
+def test_the_commands_spot_on_a_cluster(run, client, spotted, monkeypatch):
+    monkeypatch.chdir(spotted)  # the workers stay where they are
+    there = "--scheduler", client.scheduler.address
+    built = run("spot", "index", "pages", "-o", "remote", *there)
+    assert "broken.png is not a readable image" in built.stderr
+    assert contents(spotted / "remote") == contents(spotted / "local")
+    query = "001.jpg", "--box", "100,100,50,40", "--json"
+    local = json.loads(run("spot", "search", "local", *query).stdout)
+    assert len(local["hits"]) == 50
+    before = client.cluster.scheduler.n_tasks
+    assert json.loads(run("spot", "search", "remote", *query, *there).stdout) == local
+    assert client.cluster.scheduler.n_tasks > before
+
+
+class Killing(Executor):
+    """The first worker to finish a task of each given kind dies before it can report."""
+
+    def __init__(self, client, graves):
+        self.executor, self.graves = client.get_executor(pure=False), graves
+
+    def submit(self, task):
+        grave = self.graves.get(task.func.__name__)
+
+        def fatal():
+            result = task()
+            if grave and not grave.exists():
+                grave.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            return result
+
+        return self.executor.submit(fatal)
+
+
+def test_spotting_outlives_workers(client, spotted, tmp_path):
+    graves = {name: tmp_path / name for name in ("write_shard", "scan_shards")}
+    executor = Killing(client, graves)
+    index = PageIndex.build(spotted / "pages", tmp_path / "index", executor=executor)
+    assert contents(tmp_path / "index") == contents(spotted / "local")
+    query = read_page(spotted / "pages" / "001.jpg")[100:140, 100:150]
+    assert index.search(query, executor=executor) == PageIndex.open(spotted / "local").search(query)
+    assert all(grave.exists() for grave in graves.values())
 
 
 def test_an_absent_scheduler_is_named(run, datasets, monkeypatch):

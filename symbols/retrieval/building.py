@@ -6,12 +6,12 @@ the catalogue names whole shards only, and whatever it does not name can be dele
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Executor, as_completed
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -24,14 +24,18 @@ from symbols.folders import find_images
 from symbols.retrieval import shards
 from symbols.retrieval.catalogue import FILE_NAME, Catalogue, Page
 from symbols.retrieval.features import Vocabulary, sample_patches, tone
-from symbols.retrieval.pages import count_pages, read_page, shrink
+from symbols.retrieval.pages import count_pages, read_page, shrink, stamp_of
 from symbols.synthesis.pages import aged_page
 
+T = TypeVar("T")
+
 MAX_SIDE = 2000
-_SHARD_PAGES = 32
+_SHARD_PAGES, _LISTED_FILES = 32, 256  # the most for one task
+_PENDING_SHARDS = 2048  # each task carries the vocabulary, so a scheduler must not hold them all
 _SAMPLE_PAGES, _SAMPLE_PATCHES = 16, 40_000
 _LOCK = "lock"
-_OUR_FILES = ("pages-*.shard", ".fca-*.tmp")
+_SHARDS = "pages-*.shard"
+_OUR_FILES = (_SHARDS, ".fca-*.tmp")
 
 
 class Changes(NamedTuple):
@@ -67,8 +71,8 @@ def update(
         raise InputError(f"No page could be read: {skipped[0]}")
     with _locked(folder):
         if (folder / FILE_NAME).exists():
-            catalogue = Catalogue.read(folder)
-            _require_same_collection(catalogue, root, files)
+            catalogue = _existing(folder)
+            _require_same_collection(catalogue, root, pages, wanted)
         else:
             side = max_side or MAX_SIDE
             catalogue = Catalogue(folder, root, side, _learn(root, wanted, side, executor))
@@ -90,15 +94,19 @@ def update(
     return Changes(added, before - len(kept), len(kept), tuple(sorted(skipped + failures)))
 
 
-def list_file(root: Path, file: str) -> list[Source] | str:
-    """Task: the pages of a file, or why it cannot be read."""
-    try:
-        count, status = count_pages(root / file), (root / file).stat()
-    except MissingExtraError:
-        raise
-    except (FcaError, OSError) as error:
-        return str(error)
-    return [Source(file, n + 1, f"{status.st_size}:{status.st_mtime_ns}") for n in range(count)]
+def list_files(root: Path, files: list[str]) -> tuple[list[Source], list[str]]:
+    """Task: the pages of some files, and why any of the files cannot be read."""
+    sources, failures = [], []
+    for file in files:
+        try:
+            count, stamp = count_pages(root / file), stamp_of(root / file)
+        except MissingExtraError:
+            raise
+        except (FcaError, OSError) as error:
+            failures.append(str(error))
+        else:
+            sources += [Source(file, n + 1, stamp) for n in range(count)]
+    return sources, failures
 
 
 def sample_page(root: Path, max_side: int, count: int, source: Source) -> list[NDArray[np.float32]]:
@@ -138,11 +146,12 @@ def _list_pages(
 ) -> tuple[list[Source], list[str]]:
     sources: list[Source] = []
     skipped: list[str] = []
-    for done, listed in enumerate(executor.map(partial(list_file, root), files), 1):
-        if isinstance(listed, str):
-            skipped.append(listed)
-        else:
-            sources += listed
+    batches, done = _batches(files, _LISTED_FILES), 0
+    results = executor.map(partial(list_files, root), batches)
+    for batch, (listed, failed) in zip(batches, results, strict=True):
+        sources += listed
+        skipped += failed
+        done += len(batch)
         progress("Listing pages", done, len(files))
     return sources, skipped
 
@@ -182,30 +191,45 @@ def _keep_only(catalogue: Catalogue, wanted: set[Source]) -> set[Source]:
 def _add(
     catalogue: Catalogue, sources: list[Source], executor: Executor, progress: Progress
 ) -> list[str]:
-    size = min(_SHARD_PAGES, len(sources) // 16 + 1)
-    task = partial(write_shard, catalogue.source, catalogue.max_side, catalogue.vocabulary)
-    jobs = {}
-    for start in range(0, len(sources), size):
-        name = _new_name()
-        jobs[executor.submit(task, catalogue.folder / name, sources[start : start + size])] = name
     failures: list[str] = []
     done, next_write = 0, 0.0
     progress("Indexing pages", 0, len(sources))
-    try:
-        for job in as_completed(jobs):
-            pages, failed = job.result()
+    with closing(_write_shards(catalogue, sources, executor)) as written:
+        for name, pages, failed in written:
             failures += failed
             if pages:
-                catalogue.shards[jobs[job]] = pages
+                catalogue.shards[name] = pages
             if (now := time.monotonic()) >= next_write:  # at most a twentieth of the time
                 catalogue.write()
                 next_write = now + 20 * (time.monotonic() - now)
             done += len(pages) + len(failed)
             progress("Indexing pages", done, len(sources))
-    finally:
-        for job in jobs:
-            job.cancel()
     return failures
+
+
+def _write_shards(
+    catalogue: Catalogue, sources: list[Source], executor: Executor
+) -> Generator[tuple[str, list[Page], list[str]], None, None]:
+    """Each new shard's name, pages and failures, as it is finished."""
+    task = partial(write_shard, catalogue.source, catalogue.max_side, catalogue.vocabulary)
+    batches = _batches(sources, _SHARD_PAGES)
+    for start in range(0, len(batches), _PENDING_SHARDS):
+        jobs = {}
+        try:
+            for batch in batches[start : start + _PENDING_SHARDS]:
+                name = _new_name()
+                jobs[executor.submit(task, catalogue.folder / name, batch)] = name
+            for job in as_completed(jobs):
+                yield jobs[job], *job.result()
+        finally:
+            for job in jobs:
+                job.cancel()
+
+
+def _batches(items: list[T], largest: int) -> list[list[T]]:
+    """Small enough that a small collection keeps several workers busy too."""
+    size = min(largest, len(items) // 16 + 1)
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _commit(catalogue: Catalogue) -> None:
@@ -220,12 +244,31 @@ def _new_name() -> str:
     return f"pages-{secrets.token_hex(8)}.shard"
 
 
-def _require_same_collection(catalogue: Catalogue, root: Path, files: list[str]) -> None:
-    """A mistyped folder must not empty an index; a collection that has moved is welcome."""
-    known = {page.file for page in catalogue.pages}
-    if root != catalogue.source and known and known.isdisjoint(files):
+def _existing(folder: Path) -> Catalogue:
+    try:
+        return Catalogue.read(folder)
+    except InputError as error:
+        if error.__cause__ is None:  # whole, but of another kind or version
+            raise
         raise InputError(
-            f"{catalogue.folder} is the index of {catalogue.source}; name another index for {root}."
+            f"{folder / FILE_NAME} is damaged or is not a page index; name a new or empty folder."
+        ) from error
+
+
+def _require_same_collection(
+    catalogue: Catalogue, root: Path, pages: Path, wanted: list[Source]
+) -> None:
+    """Naming another folder, or one file of many, must not empty an index.
+
+    A collection that has moved is welcome. Names alone do not tell: every volume has a 001.jpg.
+    """
+    known = {Source(page.file, page.number, page.stamp) for page in catalogue.pages}
+    is_elsewhere = root != catalogue.source and known.isdisjoint(wanted)
+    is_part = not pages.is_dir() and any(source.file != pages.name for source in known)
+    if known and (is_elsewhere or is_part):
+        raise InputError(
+            f"{catalogue.folder} is the index of other pages, in {catalogue.source}; name that "
+            f"folder to update it, or another index for {pages}."
         )
 
 
@@ -233,7 +276,10 @@ def _require_same_collection(catalogue: Catalogue, root: Path, files: list[str])
 def _locked(folder: Path) -> Iterator[None]:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; an index is a folder, so name a new one.")
-    if folder.exists() and not (folder / FILE_NAME).exists():
+    is_index = (folder / FILE_NAME).is_file() and any(
+        path.match(_SHARDS) or path.name == _LOCK for path in folder.iterdir()
+    )
+    if folder.exists() and not is_index:
         for path in folder.iterdir():
             if not any(map(path.match, (*_OUR_FILES, _LOCK, ".*"))):
                 raise InputError(f"{folder} already holds {path.name}; name a new or empty folder.")

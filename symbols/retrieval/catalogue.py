@@ -55,7 +55,9 @@ class Catalogue:
                 for name, pages in shards.items()
             ):
                 raise ValueError("the kernels trust these shapes and sizes")
-            return cls(folder, Path(fields["source"]), fields["max_side"], vocabulary, shards)
+            source = Path(fields["source"])
+            # Absolute, because a task may run in another working folder.
+            return cls(folder.resolve(), source, fields["max_side"], vocabulary, shards)
 
     def write(self) -> None:
         fields = {"source": str(self.source), "max_side": self.max_side, "shards": self.shards}

@@ -10,11 +10,11 @@ from pathlib import Path
 import jinja2
 from PIL import Image
 
-from fca.errors import FcaError
+from fca.errors import FcaError, InputError
 from fca.files import StrPath, write_text
 from symbols.images import Pixels, Source
 from symbols.retrieval.index import Hit, PageIndex
-from symbols.retrieval.pages import read_page, read_query, shrink
+from symbols.retrieval.pages import read_page, read_query, shrink, stamp_of
 from symbols.retrieval.tasks import running
 
 _PAGE_SIDE, _CROP_SIDE = 1100, 320
@@ -28,8 +28,9 @@ def write_gallery(
     ranked: dict[tuple[str, int], dict[int, Hit]] = defaultdict(dict)
     for rank, hit in enumerate(hits, 1):
         ranked[hit.page, hit.page_number][rank] = hit
+    stamps = {page.file: page.stamp for page in index.pages}
     with running(None, -1) as tasks:
-        sheets = list(tasks.map(lambda own: _Sheet(index.source, own), ranked.values()))
+        sheets = list(tasks.map(lambda own: _Sheet(index.source, stamps, own), ranked.values()))
     layout = resources.files(__package__).joinpath("gallery.html").read_text("utf-8")
     page = jinja2.Template(layout, autoescape=True, trim_blocks=True).render(
         queries=[_embedded(read_query(query), _CROP_SIDE) for query in queries],
@@ -39,18 +40,20 @@ def write_gallery(
         books={page.file for page in index.pages if page.number > 1},
     )
     write_text(path, page.encode(errors="replace").decode())  # file names need not be Unicode
-    return [sheet.problem for sheet in sheets if sheet.problem]
+    return list(dict.fromkeys(sheet.problem for sheet in sheets if sheet.problem))
 
 
 class _Sheet:
     """The pictures of one page and of its hits."""
 
-    def __init__(self, root: Path, hits: dict[int, Hit]) -> None:
+    def __init__(self, root: Path, stamps: dict[str, str], hits: dict[int, Hit]) -> None:
         self.hits, self.problem = hits, ""
         self.file, self.number = next(iter(hits.values()))[:2]
         self.crops: dict[int, tuple[str, str]] = {}
         try:
-            pixels = read_page(root / self.file, self.number)
+            pixels = read_page(path := root / self.file, self.number)
+            if stamp_of(path) != stamps.get(self.file):  # the boxes would mark something else
+                raise InputError(f"{path} has changed since it was indexed; index the pages again.")
         except FcaError as error:
             self.problem = str(error)
             return

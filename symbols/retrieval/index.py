@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from fca.engine.options import Effort
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
@@ -114,22 +115,29 @@ class PageIndex:
 
         A crop is a path, a Pillow image, or an RGB or grey array. Hits that score under
         `threshold` are left out. `scales` bounds the size of an occurrence, in its page's own
-        pixels, as a multiple of the crop's.
+        pixels, as a multiple of the crop's. With an `executor`, `n_jobs` says how many tasks it can
+        run at a time.
         """
         method = methods.checked(method)
         if not 1 <= top <= MAX_HITS:
             raise InputError(f"The number of hits must be from 1 to {MAX_HITS:,}, not {top:,}.")
+        if threshold is not None and not threshold <= 1:
+            raise InputError(f"Scores reach only 1; give a threshold like 0.4, not {threshold:g}.")
         if scales and not _SCALE_LIMITS[0] <= scales[0] <= scales[1] <= _SCALE_LIMITS[1]:
             raise InputError("The scales must lie between 1/32 and 32, with the smaller first.")
         crops = image if isinstance(image, list | tuple) else [image]
         if not crops:
             raise InputError("There is nothing to search for; give at least one crop.")
-        patterns = [Pattern.of(read_query(crop)) for crop in crops]  # type: ignore[arg-type]
+        patterns = [
+            Pattern.of(read_query(crop), f"Query {n}" if len(crops) > 1 else "The query")  # type: ignore[arg-type]
+            for n, crop in enumerate(crops, 1)
+        ]
         if not self.pages:
             return []
         with running(executor, n_jobs) as tasks:
             if method == methods.DENSE:
-                search = Search(self._shards, self._catalogue.vocabulary, tasks)
+                workers = max(n_jobs or 1, Effort(n_jobs).threads)
+                search = Search(self._shards, self._catalogue.vocabulary, tasks, workers)
                 found = [search.run(each, self._working_scales(scales), top) for each in patterns]
             else:
                 reduction = np.median(self._reductions)

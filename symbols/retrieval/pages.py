@@ -70,6 +70,12 @@ def shrink(pixels: Pixels, longest: float) -> Pixels:
     return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
 
 
+def stamp_of(path: Path) -> str:
+    """A text that changes when the file does."""
+    status = path.stat()
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
 def is_pdf(path: Path) -> bool:
     return path.suffix.lower() == ".pdf"
 

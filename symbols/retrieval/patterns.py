@@ -33,14 +33,14 @@ class Pattern(NamedTuple):
     """Clockwise, in radians."""
 
     @classmethod
-    def of(cls, rgb: Pixels) -> Self:
+    def of(cls, rgb: Pixels, name: str = "The query") -> Self:
         height, width = rgb.shape[:2]
         if min(height, width) < MIN_SIDE:
             raise InputError(
-                f"The query is {width} × {height} pixels; crop at least {MIN_SIDE} a side."
+                f"{name} is {width} × {height} pixels; crop at least {MIN_SIDE} a side."
             )
         if np.ptp(cv2.blur(tone(rgb), (2, 2))) < _LEAST_CONTRAST:
-            raise InputError("The query is blank; crop a part of the page that has a mark on it.")
+            raise InputError(f"{name} is blank; crop a part of the page that has a mark on it.")
         return cls(rgb, width, height)
 
     @property

@@ -28,6 +28,7 @@ _MOST_CELLS = 250  # more could overflow a 16-bit total
 # A share of the cells, their least number, and how much of their due they must bring.
 _TRIALS = np.array([(0.04, 2, 0.7), (0.12, 4, 0.8), (0.3, 8, 0.85)])
 _POWER = 0.85
+_TASKS_PER_WORKER = 4
 # Where a patch may rest, down and along a wide pattern, and how much it counts there.
 _SLIPS = np.array([(0, 0, 1), (0, -1, 0.9), (0, 1, 0.9), (-1, 0, 0.8), (1, 0, 0.8)])
 
@@ -125,25 +126,46 @@ def prepare(
     return Sweep(level, poses, table, cells[order], step, unit, np.column_stack([counts, needed]))
 
 
-def scan(shards: Sequence[Shard], sweeps: list[Sweep], count: int, executor: Executor) -> Places:
+def scan(
+    shards: Sequence[Shard], sweeps: list[Sweep], count: int, executor: Executor, workers: int
+) -> Places:
     """The `count` most promising places.
 
     Shards go in waves of growing size. Each wave need only beat what the earlier ones found,
-    so the result does not depend on which worker finishes first.
+    so the result does not depend on which worker finishes first. A wave is only a few tasks for
+    each worker, because each task carries megabytes of tables.
     """
     starts = np.cumsum([0, *(len(shard.pages) for shard in shards)]).tolist()
     best, done = np.empty(0, PLACE), 0
     while done < len(shards):
         floor = best["score"][-1] if len(best) == count else 0.0
-        wave = slice(done, min(4 * done + 2, done + 256))
-        task = partial(scan_shard, sweeps, count, floor)
-        best = np.concatenate([best, *executor.map(task, shards[wave], starts[wave])])
-        best, done = best[best_first(best)[:count]], wave.stop
+        end = min(4 * done + 2, len(shards))
+        size = -(-(end - done) // (_TASKS_PER_WORKER * workers))
+        parts = [slice(first, min(first + size, end)) for first in range(done, end, size)]
+        task = partial(scan_shards, sweeps, count, floor)
+        found = executor.map(task, (shards[i] for i in parts), (starts[i] for i in parts))
+        best, done = _best_of([best, *found], count), end
     return best
 
 
-def scan_shard(sweeps: list[Sweep], count: int, floor: float, shard: Shard, start: int) -> Places:
-    """Task: a shard's best places that score over `floor`; its first page has number `start`."""
+def scan_shards(
+    sweeps: list[Sweep], count: int, floor: float, shards: Sequence[Shard], starts: list[int]
+) -> Places:
+    """Task: the best places that score over `floor`; `starts` numbers each shard's first page."""
+    best = np.empty(0, PLACE)
+    for shard, start in zip(shards, starts, strict=True):
+        best = _best_of([best, *_scan_shard(sweeps, count, floor, shard, start)], count)
+    return best
+
+
+def _best_of(found: list[Places], count: int) -> Places:
+    places = np.concatenate(found)
+    return places[best_first(places)[:count]]
+
+
+def _scan_shard(
+    sweeps: list[Sweep], count: int, floor: float, shard: Shard, start: int
+) -> list[Places]:
     data, pages = shard.mapped(), shard.pages
     found = []
     peaks = np.empty((2 * count, 4), np.int32)
@@ -166,8 +188,7 @@ def scan_shard(sweeps: list[Sweep], count: int, floor: float, shard: Shard, star
         places["x"], places["y"] = ((each + 0.5) * CELL * 2**sweep.level for each in (x, y))
         places["scale"], places["angle"] = sweep.poses[totals % LANES % len(sweep.poses), :2].T
         found.append(places)
-    places = np.concatenate(found)
-    return places[best_first(places)[:count]]
+    return found
 
 
 def _support(

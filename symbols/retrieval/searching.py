@@ -42,6 +42,7 @@ class Search:
     shards: Sequence[Shard]
     vocabulary: Vocabulary
     executor: Executor
+    workers: int
 
     def run(self, pattern: Pattern, scales: tuple[float, float], count: int) -> Places:
         """The places of a pattern, best first; `scales` bounds its size in working pixels."""
@@ -116,7 +117,7 @@ class Search:
         favours = 1 - _POSE_COST * np.hypot(np.log(poses[:, 0]), poses[:, 1]).clip(0, 0.5)
         poses = np.column_stack([poses, favours])
         sweeps = scanning.plan(pattern, examples, self.vocabulary, poses, self.executor)
-        return scanning.scan(self.shards, sweeps, count, self.executor)
+        return scanning.scan(self.shards, sweeps, count, self.executor, self.workers)
 
     def _compare(self, pattern: Pattern, places: Places) -> matching.Matches:
         """The distinct places among those given, aligned and scored, best first."""

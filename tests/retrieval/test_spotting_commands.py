@@ -44,6 +44,30 @@ def test_a_gallery_without_the_originals(run, collection, copied, queries, tmp_p
     assert "Not shown" in result.stderr
 
 
+def test_a_gallery_puts_no_boxes_on_a_changed_page(run, copied, tmp_path):
+    pages, index = copied
+    run("spot", "index", pages, "-o", index)
+    (pages / "002.jpg").replace(pages / "001.jpg")
+    result = run("spot", "search", index, pages / "003.jpg", "-o", tmp_path / "hits.html")
+    for text in result.stderr, (tmp_path / "hits.html").read_text():
+        assert "001.jpg has changed since it was indexed" in text
+        assert "003.jpg has changed" not in text
+
+
+def test_an_odd_name_stays_on_its_line(run, copied):
+    pages, index = copied
+    page = (pages / "001.jpg").rename(pages / "a\nb\x1b]0;c.jpg")
+    run("spot", "index", pages, "-o", index)
+    _, row = run("spot", "search", index, page, "--top", 1).stdout.splitlines()
+    assert row.startswith("a?b?]0;c.jpg ")
+
+
+def test_the_blank_one_of_several_crops_is_named(run, collection, index, tmp_path):
+    Image.new("L", (9, 9)).save(blank := tmp_path / "blank.png")
+    result = run("spot", "search", collection / "index", collection / "pages/001.jpg", blank)
+    assert "Query 2 is blank" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -51,6 +75,8 @@ def test_a_gallery_without_the_originals(run, collection, copied, queries, tmp_p
         ("--box 350,0,40,40", "within the page of 360 × 440"),
         ("--box 50,50,3,30", "at least 4"),
         ("--method sift", "No method is called 'sift'"),
+        ("--threshold 40", "Scores reach only 1"),
+        ("--threshold nan", "Scores reach only 1"),
         ("--top 0", "from 1 to 5,000"),
         ("--page-number 2", "no page 2"),
         ("-o hits.jpg", "must end in .html"),

@@ -2,6 +2,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from PIL import Image
 
 from fca import storage
 from fca.errors import FcaError, InputError
-from symbols.retrieval import PageIndex, read_page
+from symbols.retrieval import PageIndex, building, read_page
 
 
 def finds_itself(index, query, page=None, number=1, factor=1):
@@ -129,6 +130,49 @@ def test_mistakes_lose_nothing(copied, tmp_path):
     with FileLock(path / "lock"), pytest.raises(InputError, match="another run"):
         PageIndex.build(pages, path)
     assert len(PageIndex.open(path)) == 8
+
+
+def test_another_volume_or_one_file_does_not_replace_the_pages(copied, tmp_path):
+    pages, path = copied
+    PageIndex.build(pages, path)
+    (tmp_path / "volume 2").mkdir()
+    shutil.copy(pages / "002.jpg", tmp_path / "volume 2" / "001.jpg")
+    for other in tmp_path / "volume 2", pages / "001.jpg":
+        with pytest.raises(InputError, match="is the index of other pages"):
+            PageIndex.build(other, path)
+    assert len(PageIndex.open(path)) == 8
+
+
+def test_a_catalogue_that_cannot_be_used_is_left_alone(copied, tmp_path):
+    pages, path = copied
+    (path / "catalogue").write_text("cut short")
+    with pytest.raises(InputError, match=r"damaged.*name a new or empty folder"):
+        PageIndex.build(pages, path)
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "catalogue").write_text("my manuscripts")
+    with pytest.raises(InputError, match="already holds catalogue"):
+        PageIndex.build(pages, notes)
+    assert [file.read_text() for file in notes.iterdir()] == ["my manuscripts"]
+
+
+def test_tasks_of_any_size_give_the_same_hits(copied, queries, monkeypatch):
+    pages, path = copied
+    monkeypatch.setattr(building, "_PENDING_SHARDS", 3)
+    for number in range(7):
+        shutil.copy(pages / "001.jpg", pages / f"copy{number}.jpg")
+    index, query = PageIndex.build(pages, path), queries["rosette"].pixels
+    assert len(index) == 15
+    assert index.search(query, n_jobs=1) == index.search(query, n_jobs=4)
+
+
+def test_a_version_1_index_still_opens():
+    stored = Path(__file__).with_name("version-1")
+    index = PageIndex.open(stored / "index")
+    assert [page[:4] for page in index.pages] == [("a.png", 1, 160, 200), ("b.png", 1, 160, 200)]
+    hits = index.search(stored / "query.png", threshold=0.6)
+    assert [hit[:2] for hit in hits] == [("a.png", 1), ("b.png", 1)]
+    boxes = [(111, 48, 54, 53), (51, 38, 58, 53)]
+    assert np.array([hit[2:6] for hit in hits]) == pytest.approx(np.array(boxes), abs=3)
 
 
 def test_a_missing_extra_names_its_command(copied, monkeypatch):

@@ -43,7 +43,7 @@ def _bent(canvas: Canvas, upright: bool, random: Generator) -> Canvas:
 
 def _with_another_pen(canvas: Canvas, random: Generator) -> Canvas:
     """Blurring and cutting at some level gives a thinner or a thicker pen; grain roughens it."""
-    blurred = cv2.GaussianBlur(canvas.astype(np.float32), (0, 0), random.uniform(0.7, 4))
+    blurred: Canvas = cv2.GaussianBlur(canvas.astype(np.float32), (0, 0), random.uniform(0.7, 4))
     level = max(float(blurred[canvas >= canvas.max() / 2].mean()), 1) * random.uniform(0.2, 0.7)
     if random.random() < 0.5:
         grain = random.normal(1, 0.25, (SIDE // 3, SIDE // 3)).astype(np.float32)

@@ -97,6 +97,15 @@ def test_the_commands_spot_on_a_cluster(run, client, spotted, monkeypatch):
     assert client.cluster.scheduler.n_tasks > before
 
 
+def test_dask_does_not_warn_of_the_scans_tables(run, client, spotted):
+    with pytest.importorskip("dask").config.set(
+        {"distributed.admin.large-graph-warning-threshold": 1000}
+    ):
+        query = spotted / "local", "001.jpg", "--box", "100,100,50,40"
+        result = run("spot", "search", *query, "--scheduler", client.scheduler.address)
+    assert result.exit_code == 0  # a warning is an error here
+
+
 class Killing(Executor):
     """The first worker to finish a task of each given kind dies before it can report."""
 

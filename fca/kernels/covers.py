@@ -35,7 +35,8 @@ def find_covers(bits: Pointer, width: int, count: int, scratch: Pointer, members
     column that is gone would have struck it out, or was struck out by one that did.)
     """
     chunks, probed = (count + 63) >> 6, min(width, PROBED_WORDS)
-    left, probes = scratch, at(scratch, chunks)
+    left, probes, members = at(scratch, 0), at(scratch, chunks), at(members, 0)
+    bits = at(bits, 0)
     for chunk in range(chunks):
         left[chunk] = shift_right(-1, max(64 * chunk + 64 - count, 0))
     # The first words of the columns, side by side, so that one comparison takes many columns.
@@ -97,14 +98,14 @@ def maximal_columns(columns: Words) -> Indices:
     count, width = columns.shape
     bits, members = columns.ravel().view(np.int64), np.empty(count + 1, np.int64)
     scratch = np.empty(SCRATCH_PER_COLUMN * (count + 1), np.int64)
-    found = find_covers(at(bits, 0), width, count, at(scratch, 0), at(members, 0))
+    found = find_covers(bits, width, count, scratch, members)
     ranks = np.empty(high(members[found - 1]) + 1 if found else 0, np.int64)
     for member in members[:found]:
         support = 0
         for word in range(width):
             support += popcount(bits[low(member) * width + word])
         ranks[high(member)] = pair(support, low(member))
-    sort_falling(at(ranks, 0), len(ranks))
+    sort_falling(ranks, len(ranks))
     covers = np.empty(len(ranks), np.int32)
     for place in range(len(ranks)):
         covers[place] = low(ranks[place])

@@ -15,7 +15,11 @@ from numba.extending import intrinsic
 from fca.kernels.jit import inline
 
 Pointer = Any
-"""The rest of a 1-D array from some offset on. Indexing it costs no checks."""
+"""The rest of a 1-D array from some offset on. Indexing it costs no checks.
+
+A pointer does not keep its array alive, and numba frees an array after its last use by name. So
+point only into arguments: a kernel that allocates an array passes it on whole.
+"""
 
 LANES = 8
 _WORD = ir.IntType(64)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,9 @@ def spot() -> None:
       fca spot index scans -o scans.index
       fca spot search scans.index initial.png -o hits.html
     """
+    # Neither is for users: we report unreadable pages ourselves, and a scan's tables are large.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
+    warnings.filterwarnings("ignore", "Sending large graph")
 
 
 @spot.command()

@@ -76,14 +76,15 @@ class PageIndex:
         If `path` is already their index, only new, changed and removed pages are dealt with.
         Pages are shrunk to at most `max_side` pixels: 2,000, or what the index used before.
         `keypoints` also prepares the methods other than "dense". An `executor` runs the tasks
-        in place of `n_jobs` local threads.
+        in place of `n_jobs` local threads, except for those of the keypoints.
         """
         if keypoints:
             detector()
         with running(executor, n_jobs) as tasks:
             changes = building.update(Path(pages), Path(path), max_side, tasks, progress)
-            index = cls.open(path)
-            if keypoints:
+        index = cls.open(path)
+        if keypoints:
+            with running(None, n_jobs) as tasks:  # each task would carry 70 MB of encoders
                 index._keypoints = KeypointIndex.build(index._catalogue, tasks, progress)
         index.changes = changes
         return index

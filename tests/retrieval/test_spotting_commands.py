@@ -62,6 +62,16 @@ def test_an_odd_name_stays_on_its_line(run, copied):
     assert row.startswith("a?b?]0;c.jpg ")
 
 
+def test_a_cut_tiff_gets_one_sentence(run, copied):
+    pages, index = copied
+    book, page = pages / "book.tif", Image.linear_gradient("L")
+    page.save(book, save_all=True, append_images=[page], compression="tiff_lzw")
+    book.write_bytes(book.read_bytes()[:-200])
+    result = run("spot", "index", pages, "-o", index, "--json")
+    assert "book.tif is damaged or cut short" in result.stderr
+    assert len(result.stderr.splitlines()) == 1
+
+
 def test_the_blank_one_of_several_crops_is_named(run, collection, index, tmp_path):
     Image.new("L", (9, 9)).save(blank := tmp_path / "blank.png")
     result = run("spot", "search", collection / "index", collection / "pages/001.jpg", blank)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,6 +34,7 @@ def workers(scheduler: str | None, n_jobs: int) -> Iterator[Workers]:
         yield Workers(None, n_jobs)
         return
     distributed = require("distributed", "cluster", "--scheduler")
+    warnings.filterwarnings("ignore", "Sending large graph")  # tasks carry their tables on purpose
     try:
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -31,9 +31,7 @@ def spot() -> None:
       fca spot index scans -o scans.index
       fca spot search scans.index initial.png -o hits.html
     """
-    # Neither is for users: we report unreadable pages ourselves, and a scan's tables are large.
-    warnings.filterwarnings("ignore", module=r"PIL\.")
-    warnings.filterwarnings("ignore", "Sending large graph")
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # we report unreadable pages ourselves
 
 
 @spot.command()

@@ -4,13 +4,15 @@ import os
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import TiffImageFile
 
 from fca.errors import FcaError, InputError, LimitError
 from fca.files import StrPath
@@ -25,6 +27,7 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "PPM", "WEBP", "JPEG2000")
 _ARRAY_MODES = ("L", "LA", "RGB", "RGBA", "I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 _FULL_SCALES = (1, 255, 1023, 4095, 16383, 65535)
 _LIGHT = 170
+_SUBFILE_TYPE, _REDUCED_COPY = 254, 1  # a TIFF tag, and one of its flags
 
 
 def load(source: Source, mode: Mode = "grey") -> Pixels:
@@ -41,27 +44,33 @@ def load(source: Source, mode: Mode = "grey") -> Pixels:
     return _from_array(np.asarray(source), mode)
 
 
-def load_pages(path: StrPath, mode: Mode = "grey") -> Iterator[Pixels]:
-    """Like `load`, for each page of a file in turn."""
-    with _opened(path) as image:
-        # The further frames of a camera's JPEG are previews and depth maps.
-        for page in [image] if image.format == "MPO" else ImageSequence.Iterator(image):
-            yield _from_pillow(page, mode)
-
-
 def count_pages(path: StrPath) -> int:
     """How many pages `load_page` can take from a file: only a TIFF has more than one."""
     with _opened(path) as image:
-        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        return sum(1 for _ in _pages(image))
 
 
 def load_page(path: StrPath, number: int, mode: Mode = "grey") -> Pixels:
     """Like `load`, for the page with this number, from 1."""
-    if number != 1 and not 1 <= number <= (last := count_pages(path)):
-        raise InputError(f"{path} has no page {number}; its last is {last}.")
+    last = 0
     with _opened(path) as image:
-        image.seek(number - 1)
-        return _from_pillow(image, mode)
+        for last, page in enumerate(_pages(image), 1):
+            if last == number:
+                return _from_pillow(page, mode)
+    raise InputError(f"{path} has no page {number}; its last is {last}.")
+
+
+def _pages(image: Image.Image) -> Iterator[Image.Image]:
+    """Turn `image` to each page, passing a TIFF's later thumbnails and pyramid levels."""
+    yield image
+    if isinstance(image, TiffImageFile):
+        for frame in count(1):
+            try:
+                image.seek(frame)
+            except EOFError:
+                return
+            if not image.tag_v2.get(_SUBFILE_TYPE, 0) & _REDUCED_COPY:
+                yield image
 
 
 @contextmanager

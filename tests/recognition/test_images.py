@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 from fca import InputError, LimitError
 from symbols import find_images, labelled_images, load
-from symbols.images import load_pages
+from symbols.images import count_pages, load_page
 
 RAMP = np.arange(240, dtype=np.uint8).reshape(12, 20)
 
@@ -37,7 +37,10 @@ def test_colour_is_kept_on_request(tmp_path):
 def test_every_page_of_a_tiff_is_read(tmp_path):
     first, second = Image.fromarray(RAMP), Image.fromarray(RAMP.T)
     first.save(tmp_path / "a.tif", save_all=True, append_images=[second])
-    assert [page.tolist() for page in load_pages(tmp_path / "a.tif")] == [
+    assert [
+        load_page(tmp_path / "a.tif", n + 1).tolist()
+        for n in range(count_pages(tmp_path / "a.tif"))
+    ] == [
         RAMP.tolist(),
         RAMP.T.tolist(),
     ]
@@ -103,3 +106,12 @@ def test_a_folder_that_is_laid_out_wrongly_is_named(tmp_path, names, message):
     touch(tmp_path, *names)
     with pytest.raises(InputError, match=message):
         labelled_images(tmp_path)
+
+
+def test_a_thumbnail_is_not_a_page(tmp_path):
+    with TiffImagePlugin.AppendingTiffWriter(str(tmp_path / "a.tif"), new=True) as tiff:
+        for side, subfile_type in (8, 0), (4, 1), (9, 2):
+            Image.new("L", (side, side)).save(tiff, "TIFF", tiffinfo={254: subfile_type})
+            tiff.newFrame()
+    assert count_pages(tmp_path / "a.tif") == 2
+    assert load_page(tmp_path / "a.tif", 2).shape == (9, 9)

@@ -1,6 +1,6 @@
 """Accuracy and speed of the recogniser on the public symbol sets, beside the usual classifiers.
 
-python benchmarks/recognition.py DATA [--parts accuracy paper unknown speed] [--sets cad ...]
+python benchmarks/recognition.py DATA [--parts accuracy unknown speed] [--sets cad ...]
 """
 
 import argparse
@@ -106,15 +106,6 @@ def accuracy(data, sets):
             )
 
 
-def paper(data, _):
-    """Pure DGL at the usual θ, which keeps the lattice within the paper's 2,100 concepts."""
-    header("Test set", "Pure DGL at θ = 0.25", "Concepts")
-    pure = GaloisLatticeClassifier(rotation="any", rule="descent", rows="class", theta=0.25)
-    pure.fit(*labelled_images(data / "cad/train"))
-    rate = evaluate(pure, *labelled_images(data / "cad/combined")).rate
-    row("cad/combined", f"{100 * rate:.1f}", f"{count_concepts(pure.context_):,}")
-
-
 def unknown(data, _):
     """Train on 40 of the 50 CAD classes, drawn at random."""
     header("Draw", "AUC", "Untrained called unknown, %", "Trained called unknown, %")
@@ -168,7 +159,7 @@ def speed(data, sets):
 
 
 def main():
-    parts = {part.__name__: part for part in (accuracy, paper, unknown, speed)}
+    parts = {part.__name__: part for part in (accuracy, unknown, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds symbols/cad and the others")
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))

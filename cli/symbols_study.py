@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli.common import json_option, print_columns, print_json, progress_bar
+from cli.common import json_option, print_columns, print_json, progress_bar, tell
 from cli.symbols_options import setting_options
 
 
@@ -64,19 +64,25 @@ def study(folder: Path, output: Path, test: Path | None, as_json: bool, **option
     tests = labelled_images(test) if test else None
     with progress_bar() as progress:
         result = studies.study(images, labels, tests, progress=progress, **given)
+    if options["augment"] < 2 and result.training_images == len(set(labels)):
+        tell(
+            "With one drawing per class, DGL equals GL and NDGL has no words at any theta; "
+            "give more images or raise --augment."
+        )
     files, table = [str(path) for path in result.write(output)], result.table()
     if as_json:
         lists = {"table": table, "trials": result.trials}
         records = {name: [trial._asdict() for trial in each] for name, each in lists.items()}
         print_json(result._asdict() | records | {"files": files})
         return
+    asked, learned = table[1].words, table[1].learned_words
+    size = f"{learned:,} words" + f" (of {asked:,} asked for)" * (learned != asked)
     click.echo(
         f"Trained on {result.training_images:,} images and tested on {result.test_images:,} "
-        f"{result.tested_on}.\nDGL did best with {table[1].words:,} words and theta "
-        f"{table[1].theta:g}:\n"
+        f"{result.tested_on}.\nDGL did best with {size} and theta {table[1].theta:g}:\n"
     )
     rows = [("Lattice", "Concepts", "Time, s", "Recognised")]
-    for _, variant, _, rate, concepts, seconds in table:
+    for _, variant, _, rate, concepts, seconds, _ in table:
         count = f"over {studies.MAX_CONCEPTS:,}" if concepts is None else f"{concepts:,}"
         share = "gave up" if rate is None else f"{rate:.1%}"
         rows.append((variant.upper(), count, f"{seconds:.3f}", share))

@@ -14,6 +14,8 @@ from symbols.descriptors import Floats
 from symbols.recognition import vote
 from symbols.recognition.filtering import Table
 from symbols.recognition.settings import Rule
+from symbols.recognition.training import Bags
+from symbols.recognition.weights import inverse_frequency, specificity
 
 Scores = NDArray[np.float64]
 
@@ -30,6 +32,7 @@ class Verdict(NamedTuple):
 class Judge:
     def __init__(
         self,
+        bags: Bags,
         table: Table,
         rule: Rule,
         beam: int,
@@ -40,9 +43,10 @@ class Judge:
         self.table, self.rule = table, rule
         names = None if labels is None else row_names([str(labels[n]) for n in table.classes])
         self.context = Context(table.crosses, names, words)
-        # Inverse document frequency: a word that few rows have says more.
-        holders = self.context.columns.sizes
-        self.weights = np.log((len(table.classes) + 1) / (holders + 0.5))
+        if rule == "descent":
+            self.weights = specificity(bags)
+        else:
+            self.weights = inverse_frequency(self.context.columns.sizes, len(table.classes))
         self.descent = Descent(self.context, weights=self.weights, beam=beam, exact=rule == "exact")
         self.votes = np.zeros((0, 0), np.float32) if votes is None else votes
         self._starts = table.starts

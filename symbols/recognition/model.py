@@ -63,7 +63,7 @@ class Model:
         self.settings, self.calibration = choice
         self.labels: list[Any] = examples.classes.tolist()
         rule, beam = self.settings.rule, self.settings.beam
-        self.judge = Judge(table, rule, beam, votes, self.labels, vocabulary.names)
+        self.judge = Judge(bags, table, rule, beam, votes, self.labels, vocabulary.names)
 
     @classmethod
     def learn(

@@ -41,7 +41,7 @@ def choose(
 
     One replaces an earlier one only if it makes fewer errors by more than a standard error.
     """
-    candidates = list(_candidates(settings, bags.classes.max() + 1))
+    candidates = list(_candidates(settings, bags))
     sample = _sample(bags, np.random.default_rng(settings.random_state))
     folds = list(_folds(sample))
     choices: list[Choice] = []
@@ -60,14 +60,18 @@ def choose(
             return best, table
 
 
-def _candidates(settings: Settings, classes: int) -> Iterator[Settings]:
+def _candidates(settings: Settings, bags: Bags) -> Iterator[Settings]:
     """Those that are usually best come first."""
+    classes, thetas = bags.classes.max() + 1, _THETAS
+    if len(np.unique(bags.drawings[:, 0])) == classes:
+        # Copies of a lone image favour a low θ, which does little on scans but swell the lattice.
+        thetas = thetas | {"descent": (USUAL_THETA,)}
     rules: list[Rule] = [settings.rule]
     if settings.rule == "auto":
         rules = ["vote", "descent"] if 1 < classes <= vote.MAX_CLASSES else ["descent"]
     for rule in rules:
         # NDGL would always choose the θ that makes it GL.
-        usual = {"dgl": _THETAS[rule], "gl": [0.0], "ndgl": [USUAL_THETA]}[settings.variant]
+        usual = {"dgl": thetas[rule], "gl": [0.0], "ndgl": [USUAL_THETA]}[settings.variant]
         for theta in usual if settings.theta == "auto" else [settings.theta]:
             rows = _ROWS[rule] if settings.rows == "auto" else settings.rows
             yield replace(settings, rule=rule, rows=rows, theta=theta)
@@ -114,7 +118,8 @@ def _try(
 ) -> Calibration:
     verdicts, truths = [], []
     for kept, held_out in folds:
-        judge = Judge(table_of(bags.take(kept), settings), settings.rule, settings.beam).trained()
+        known = bags.take(kept)
+        judge = Judge(known, table_of(known, settings), settings.rule, settings.beam).trained()
         queries = [bags.words[drawing] for drawing in held_out]
         verdicts += map_threads(judge, queries, n_jobs)
         truths += bags.classes[held_out].tolist()

@@ -42,6 +42,8 @@ class Trial(NamedTuple):
     """None if there are over `MAX_CONCEPTS`."""
     seconds: float
     """The time to decide on all the test images, once their words are found."""
+    learned_words: int
+    """Fewer than `words` if clusters were pruned, or the training set is small."""
 
 
 class Study(NamedTuple):
@@ -152,7 +154,7 @@ def _variants(sweep: list[Settings]) -> Iterator[Settings]:
 def _trial(
     bags: Bags, queries: list[Any], truths: NDArray[Any], settings: Settings, n_jobs: int | None
 ) -> Trial:
-    judge = Judge(table_of(bags, settings), settings.rule, settings.beam).trained()
+    judge = Judge(bags, table_of(bags, settings), settings.rule, settings.beam).trained()
     rate, start = None, perf_counter()
     with suppress(LimitError):
         judge(queries[0])  # so that loading the kernels is not timed
@@ -163,6 +165,5 @@ def _trial(
         perf_counter() - start,
         None if settings.variant == "gl" else float(settings.theta),
     )
-    return Trial(
-        settings.words, settings.variant, theta, rate, count_concepts(judge.context), seconds
-    )
+    concepts = count_concepts(judge.context)
+    return Trial(settings.words, settings.variant, theta, rate, concepts, seconds, bags.words.width)

@@ -31,6 +31,17 @@ def test_one_clean_image_per_class_is_enough(trained):
     assert trained.variant == "dgl"
 
 
+def test_copies_of_lone_images_do_not_choose_the_descents_theta(trained):
+    stages = []
+    pure = clone(trained).set_params(rule="descent")
+    for images, labels in (CLEAN, NAMES), ([*CLEAN, DEGRADED[0]], [*NAMES, LABELS[0]]):
+        pure.fit(images, labels, progress=lambda *stage: stages.append(stage))
+    assert [total for name, done, total in stages if name.startswith("Trying") and not done] == [
+        1,
+        4,
+    ]
+
+
 def test_upright_tells_a_symbol_from_its_half_turn():
     images = [CLEAN[2], np.rot90(CLEAN[2], 2)]
     classifier = GaloisLatticeClassifier(**QUICK).fit(images, [6, 9])

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from scipy.stats import entropy
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -17,6 +18,7 @@ from symbols.recognition.judge import Judge, Verdict
 from symbols.recognition.reading import read_glyphs
 from symbols.recognition.selection import _folds
 from symbols.recognition.training import Bags
+from symbols.recognition.weights import specificity
 from symbols.synthesis import samples
 
 
@@ -116,7 +118,8 @@ def test_each_duel_equals_kernel_ridge_regression():
     random = np.random.default_rng(0)
     words, query = random.random((15, 60)) < 0.3, random.random(60) < 0.3
     classes = np.repeat([0, 1, 2], [3, 5, 7])
-    judge = Judge(tabulate(bags_of(words, classes), "image", "gl", 0), "vote", 1).trained()
+    bags = bags_of(words, classes)
+    judge = Judge(bags, tabulate(bags, "image", "gl", 0), "vote", 1).trained()
     kernel = cosine_similarity(np.vstack([words, query]) * np.sqrt(judge.weights)) ** 1.5
 
     def margin(own, rival):
@@ -127,6 +130,16 @@ def test_each_duel_equals_kernel_ridge_regression():
 
     expected = [min(margin(own, rival) for rival in range(3) if rival != own) for own in range(3)]
     assert judge(np.flatnonzero(query)).merits == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_descents_weights_follow_the_entropy_of_a_words_classes():
+    words = np.random.default_rng(0).random((15, 60)) < 0.3
+    words[:, 0], words[:, 1], words[:, 2] = False, np.arange(15) == 4, True
+    classes = np.repeat([0, 1, 2], [3, 5, 7])
+    frequencies = [words[classes == number, 1:].mean(axis=0) for number in range(3)]
+    holders = np.exp(np.r_[0, entropy(frequencies)])
+    assert holders[:3] == pytest.approx([1, 1, 3])
+    assert specificity(bags_of(words, classes)) == pytest.approx(np.log(4 / (holders + 0.5)) ** 2)
 
 
 def test_calibration_recovers_the_true_probabilities():

@@ -128,7 +128,7 @@ def lattice(
     if limit and min_support is None and top is None and context.support_for_top(limit) > 1:
         if not by_class and classifier.context_.shape[0] > len(classifier.classes_):
             context, pictures = pictured_context(classifier, chosen, by_class=(by_class := True))
-            tell(f"The model's own lattice is too large for {output}, which has a row per class.")
+            tell(f"The model's own lattice is too large, so {output} has a row per class.")
         if context.support_for_top(limit) > 1:
             top = _READABLE_CONCEPTS
             tell(f"{output} shows only the top of the lattice; name --classes to see it whole.")

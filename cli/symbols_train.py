@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, progress_bar
-from cli.symbols_options import FILE, require_writable, setting_options
+from cli.common import json_option, print_facts, progress_bar, tell
+from cli.symbols_options import FILE, require_writable, setting_options, trained_labels
 
 if TYPE_CHECKING:
     from symbols import GaloisLatticeClassifier
@@ -58,6 +58,8 @@ def add(
     """
     from symbols import GaloisLatticeClassifier, find_images, labelled_images
 
+    if label is not None and not label.strip():
+        raise click.ClickException("--label is empty; give the name of a class.")
     images: list[Path] = []
     names: list[str] = []
     for path in paths:
@@ -68,9 +70,22 @@ def add(
         names += found[1] or [str(label)] * len(found[0])
     require_writable(output, *images)
     classifier = GaloisLatticeClassifier.load(model)
+    labels = _labels_to_add(names, classifier.classes_.tolist())
     with progress_bar() as progress:
-        classifier.add(images, names, progress=progress)
+        classifier.add(images, labels, progress=progress)
     _save(classifier, output or model, as_json)
+
+
+def _labels_to_add(names: list[str], classes: list[Any]) -> list[Any]:
+    """Letter case counts, since an alphabet has both A and a. Labels from Python may be numbers."""
+    known = {str(label): label for label in classes}
+    fresh = sorted(set(names) - set(known))
+    for name, twin in zip(fresh, trained_labels(fresh, classes), strict=True):
+        if twin != name:
+            tell(f"{name!r} becomes a new class beside the model's {twin!r}.")
+    if all(isinstance(label, int) for label in classes) and all(map(str.isdecimal, fresh)):
+        known |= {name: int(name) for name in fresh}
+    return [known.get(name, name) for name in names]
 
 
 def _save(classifier: GaloisLatticeClassifier, output: Path, as_json: bool) -> None:

@@ -86,6 +86,24 @@ def test_an_added_class_is_explained_with_its_name_as_text(run, model, tmp_path)
     assert "is the input too" in run("symbols", "explain", larger, image, "-o", image).stderr
 
 
+@pytest.mark.parametrize(
+    ("trained", "label", "classes", "message"),
+    [
+        ([6, 9], "6", [6, 9], ""),
+        ([6, 9], "10", [6, 9, 10], ""),
+        ([6, 9], "ten", [6, 9], "same type"),
+        (["a", "b"], "A", ["A", "a", "b"], "'A' becomes a new class beside the model's 'a'"),
+        (["a", "b"], " ", ["a", "b"], "--label is empty"),
+    ],
+)
+def test_an_added_label_is_matched_with_the_models(run, tmp_path, trained, label, classes, message):
+    images, model = [render(MODELS[name]) for name in ("door", "lamp")], tmp_path / "model"
+    GaloisLatticeClassifier(words=60, augment=0).fit(images, trained).save(model)
+    Image.fromarray(images[0]).save(tmp_path / "new.png")
+    assert message in run("symbols", "add", model, tmp_path / "new.png", "--label", label).stderr
+    assert GaloisLatticeClassifier.load(model).classes_.tolist() == classes
+
+
 def test_a_model_exports_its_context_and_its_lattice(run, model, tmp_path):
     def export(source, name, *options):
         result = run("symbols", "lattice", source, "-o", tmp_path / name, "--json", *options)
@@ -110,6 +128,18 @@ def test_the_study_writes_the_papers_table_and_figures(run, datasets, tmp_path):
     assert dgl["concepts"] < gl["concepts"]
     written = {path.name for path in tmp_path.iterdir()}
     assert written == {"table-1.csv", "trials.csv", "figure-1.png", "figure-2.png"}
+
+
+def test_the_papers_own_settings_say_when_there_is_nothing_to_filter(run, datasets, tmp_path):
+    paper = "--rows image --rule exact --descriptor sift --augment 0 --prune 5"
+    options = *paper.split(), "--words", 800, "--theta", 1, "-o", tmp_path
+    lone = run("symbols", "study", datasets / "symbols/train", *options)
+    several = run("symbols", "study", datasets / "symbols/test", *options, "--json")
+    assert "words (of 800 asked for)" in lone.stdout
+    assert ["DGL equals GL" in each.stderr for each in (lone, several)] == [True, False]
+    gl, dgl, _ = json.loads(several.stdout)["table"]
+    assert dgl["concepts"] < gl["concepts"]
+    assert dgl["learned_words"] < dgl["words"] == 800
 
 
 def test_a_broken_image_does_not_stop_the_batch(run, model, datasets, tmp_path):

@@ -81,10 +81,10 @@ def measure(program, case, timeout):
             runs.append(processes.run(command, timeout))
     except TimeoutError:
         return Result(float("inf"), 0, [])
-    seconds, megabytes, output = min(runs)
+    seconds, _, peak, output = min(runs)
     if program.times_itself:
         seconds, output = output.split(maxsplit=1)
-    return Result(float(seconds), megabytes, [*map(int, re.findall(r"\d+", output))])
+    return Result(float(seconds), peak / 1e6, [*map(int, re.findall(r"\d+", output))])
 
 
 def check(case, results, with_edges):
@@ -104,9 +104,9 @@ def check(case, results, with_edges):
 def whole_process(case, with_edges):
     command = ["lattice"] if with_edges else ["concepts", "--count"]
     arguments = [processes.FCA, *command, case.path, "--min-support", case.min_support, "--json"]
-    seconds, megabytes, output = processes.run(arguments)
+    seconds, _, peak, output = processes.run(arguments, 600)
     facts = json.loads(output)
-    return Result(seconds, megabytes, [facts["concepts"], facts.get("edges")])
+    return Result(seconds, peak / 1e6, [facts["concepts"], facts.get("edges")])
 
 
 def compare(cases, programs, timeout, with_edges):

@@ -14,15 +14,16 @@ FCA = str(Path(sys.executable).with_name("fca"))
 
 class Finished(NamedTuple):
     seconds: float
-    megabytes: float  # never less than this process had when it started the command
+    cpu_seconds: float
+    peak_bytes: int  # never less than this process had when it started the command
     output: str
 
 
-def run(command, timeout=600, folder=None):
+def run(command, timeout=threading.TIMEOUT_MAX):
     """Raises `TimeoutError` for a command that took too long."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
         start = time.perf_counter()
-        process = subprocess.Popen([*map(str, command)], stdout=output, stderr=messages, cwd=folder)
+        process = subprocess.Popen([*map(str, command)], stdout=output, stderr=messages)
         alarm = threading.Timer(timeout, process.kill)
         alarm.start()
         _, status, usage = os.wait4(process.pid, 0)
@@ -36,4 +37,6 @@ def run(command, timeout=600, folder=None):
         if process.returncode:
             raise RuntimeError(f"{command} ended with {process.returncode}: {messages.read()}")
         unit = 1 if sys.platform == "darwin" else 1024
-        return Finished(seconds, usage.ru_maxrss * unit / 1e6, output.read(10_000))
+        return Finished(
+            seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit, output.read(10_000)
+        )

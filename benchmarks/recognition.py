@@ -5,14 +5,12 @@ python benchmarks/recognition.py DATA [--parts accuracy unknown speed] [--sets c
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from time import perf_counter
 
 import cv2
 import numpy as np
+import processes
 from scipy.sparse import csr_array
 from skimage.feature import hog
 from sklearn.metrics import roc_auc_score
@@ -124,13 +122,8 @@ def unknown(data, _):
 
 def command(*arguments):
     """The wall time, CPU time and peak memory of `fca` in a process of its own."""
-    start = perf_counter()
-    fca = Path(sys.executable).with_name("fca")
-    process = subprocess.Popen([fca, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"fca {arguments} failed")
-    return perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    seconds, cpu, peak, _ = processes.run([processes.FCA, *arguments])
+    return seconds, cpu, peak / 2**20
 
 
 def speed(data, sets):

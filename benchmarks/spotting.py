@@ -4,11 +4,8 @@ python benchmarks/spotting.py accuracy DATA
 python benchmarks/spotting.py speed --pages 1500
 """
 
-import os
 import resource
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from functools import partial
@@ -18,6 +15,7 @@ from statistics import fmean, median
 import click
 import cv2
 import numpy as np
+import processes
 from PIL import Image
 
 from symbols.images import load
@@ -131,17 +129,8 @@ def accuracy(data, sets, parts):
 
 def command(*arguments):
     """Run `fca`, and describe its time and peak memory."""
-    start = time.perf_counter()
-    fca = Path(sys.executable).with_name("fca")
-    process = subprocess.Popen([fca, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise click.ClickException("The command failed.")
-    return (
-        f"{time.perf_counter() - start:.2f} s, CPU {usage.ru_utime + usage.ru_stime:.2f} s, "
-        f"peak {usage.ru_maxrss / 1024:.0f} MB"
-    )
+    seconds, cpu, peak, _ = processes.run([processes.FCA, *arguments])
+    return f"{seconds:.2f} s, CPU {cpu:.2f} s, peak {peak / 2**20:.0f} MB"
 
 
 @main.command()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +10,14 @@ import click
 
 from cli.common import json_option, print_facts, print_json, progress_bar, tell
 from cli.listing import chosen, emit, table_option, table_suffix
-from cli.reading import Command, reading_options
-from cli.search import jobs_option, max_concepts_option, min_support_option, read_context
+from cli.reading import reading_options
+from cli.search import (
+    jobs_option,
+    limit_option,
+    max_concepts_option,
+    min_support_option,
+    read_context,
+)
 from fca.rules.limits import MAX_IMPLICATIONS, MAX_RULES
 
 if TYPE_CHECKING:
@@ -19,18 +25,7 @@ if TYPE_CHECKING:
 
 _top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Keep the first N.")
 _count_option = click.option("--count", is_flag=True, help="Only count them.")
-
-
-def _max_rules_option(default: int) -> Callable[[Command], Command]:
-    return click.option(
-        "--max-rules",
-        type=click.IntRange(0),
-        default=default,
-        show_default=True,
-        metavar="N",
-        callback=lambda _context, _option, limit: limit or None,
-        help="Give up beyond this many; 0 for no limit.",
-    )
+_max_rules_option = partial(limit_option, "--max-rules", counted="this many")
 
 
 @click.command()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli.common import progress_bar
+from cli.reading import Command
 from fca.engine.options import MAX_CONCEPTS, support_count
 
 if TYPE_CHECKING:
@@ -27,15 +29,21 @@ top_option = click.option(
 jobs_option = click.option(
     "-j", "--jobs", "n_jobs", type=int, default=-1, metavar="N", help="Threads.  [default: all]"
 )
-max_concepts_option = click.option(
-    "--max-concepts",
-    type=click.IntRange(0),
-    default=MAX_CONCEPTS,
-    show_default=True,
-    metavar="N",
-    callback=lambda _context, _option, limit: limit or None,
-    help="Give up beyond this many concepts; 0 for no limit.",
-)
+
+
+def limit_option(name: str, default: int, counted: str) -> Callable[[Command], Command]:
+    return click.option(
+        name,
+        type=click.IntRange(0),
+        default=default,
+        show_default=True,
+        metavar="N",
+        callback=lambda _context, _option, limit: limit or None,
+        help=f"Give up beyond {counted}; 0 for no limit.",
+    )
+
+
+max_concepts_option = limit_option("--max-concepts", MAX_CONCEPTS, "this many concepts")
 
 
 def chosen_support(context: Context, min_support: str | None, top: int | None, n_jobs: int) -> int:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fca.incidence import Indices, Offsets
 from fca.kernels.covers import maximal_columns
 from fca.kernels.jit import kernel
-from fca.kernels.machine import popcount
+from fca.kernels.machine import lowest_bit, popcount
 
 Bits = NDArray[np.int64]
 Weights = NDArray[np.float64]
@@ -126,7 +126,7 @@ def _intersect(rows: Bits, extent: Bits, attributes: Bits) -> bool:
     for word in range(len(extent)):
         bits = extent[word]
         while bits:
-            member = 64 * word + popcount(~bits & (bits - 1))
+            member = 64 * word + lowest_bit(bits)
             bits &= bits - 1
             left = 0
             for place in range(len(attributes)):
@@ -157,7 +157,7 @@ def _score(
     for word in range(len(intent)):
         bits = intent[word]
         while bits:
-            attribute = 64 * word + popcount(~bits & (bits - 1))
+            attribute = 64 * word + lowest_bit(bits)
             bits &= bits - 1
             size += 1
             shared += matched[attribute]
@@ -168,7 +168,7 @@ def _score(
     for word in range(len(extent)):
         bits = extent[word]
         while bits:
-            member = 64 * word + popcount(~bits & (bits - 1))
+            member = 64 * word + lowest_bit(bits)
             bits &= bits - 1
             if table.row_sizes[member] == size:
                 met.object_concepts[member] = concept

@@ -1,16 +1,15 @@
-"""What every command shares: `--json`, printing results and showing progress."""
+"""What every command shares: printing results, showing progress and guarding outputs."""
 
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
 
 from fca.progress import Progress, silent
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -41,6 +40,16 @@ def exit_if_unread(errors: Iterable[str | None]) -> None:
         for message in messages:
             tell(f"Error: {message}")
         raise click.exceptions.Exit(1)
+
+
+def require_writable(output: Path | None, *inputs: Path) -> None:
+    """Refuse before a long job, and not after it; nor may a result replace what it came from."""
+    if output is None:
+        return
+    if not output.parent.is_dir():
+        raise click.ClickException(f"{output}: the folder {output.parent} does not exist.")
+    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise click.ClickException(f"{output} is the input too; write to another file.")
 
 
 def tell(message: str) -> None:

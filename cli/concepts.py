@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 from cli.cluster import scheduler_option, workers
-from cli.common import json_option, print_facts, progress_bar
+from cli.common import print_facts, progress_bar
 from cli.listing import emit, table_option, table_suffix
+from cli.options import jobs_option, json_option
 from cli.reading import reading_options
 from cli.search import (
     chosen_support,
-    jobs_option,
     max_concepts_option,
     min_support_option,
     read_context,

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from cli.common import json_option, print_facts
+from cli.common import print_facts, require_writable
 from cli.listing import written
-from cli.reading import reading_options, require_other_file
+from cli.options import json_option
+from cli.reading import reading_options
 from cli.search import read_context
 from fca.formats import FORMATS
 
@@ -38,5 +39,5 @@ def convert(
     Example:
       fca convert datasets/contexts/animals.cxt animals.xlsx
     """
-    require_other_file(source, target)
+    require_writable(target, source)
     print_facts(written(read_context(source, reading), target, to, lossy), as_json)

@@ -2,7 +2,8 @@
 
 import click
 
-from cli.common import json_option, print_json, progress_bar
+from cli.common import print_json, progress_bar
+from cli.options import json_option
 
 
 @click.command()

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import csv
 import functools
-from collections.abc import Callable
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from cli.options import Command
 
 if TYPE_CHECKING:
     from fca import Concept, Context
     from fca.drawing.diagram import Source
     from fca.names import Names
 
-Command = Callable[..., None]
 
 _OPTIONS = {
     "layout": click.option(

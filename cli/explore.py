@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_json, tell
+from cli.common import print_json, require_writable, tell
 from cli.listing import chosen, emit
-from cli.reading import reading_options, require_other_file
+from cli.options import json_option
+from cli.reading import reading_options
 from cli.search import read_context
 from fca.errors import InputError
 
@@ -69,7 +70,7 @@ def explore(
     exploration.save(path)  # fail now, rather than after the first answer
     if output:
         for source in (file, path):
-            require_other_file(source, output)
+            require_writable(output, source)
     if exploration.answers:
         tell(f"Resuming {path} after answer {len(exploration.answers)}.")
     complete = False

@@ -2,7 +2,8 @@
 
 import click
 
-from cli.common import json_option, print_facts, print_json, progress_bar
+from cli.common import print_facts, print_json, progress_bar
+from cli.options import json_option, seed_option
 
 
 @click.command()
@@ -18,7 +19,8 @@ from cli.common import json_option, print_facts, print_json, progress_bar
 )
 @click.option(
     "-n",
-    "--count",
+    "--number",
+    "count",
     type=click.IntRange(1, 100_000),
     metavar="N",
     help="Images per symbol.  [default: 10, or 1 if clean]",
@@ -33,14 +35,7 @@ from cli.common import json_option, print_facts, print_json, progress_bar
     " without rotation) or clutter (rotation, an erased disc and stray lines).",
 )
 @click.option("--size", default=256, show_default=True, help="Side of an image, in pixels.")
-@click.option(
-    "--seed",
-    type=click.IntRange(min=0),
-    metavar="N",
-    default=0,
-    show_default=True,
-    help="The same seed gives the same images: use another for a test set.",
-)
+@seed_option
 @click.option("--list", "only_list", is_flag=True, help="Name the symbols, and write nothing.")
 @json_option
 def generate(
@@ -58,7 +53,7 @@ def generate(
     \b
     Examples:
       fca symbols generate -o train --degradation clean
-      fca symbols generate -o test --count 5 --seed 1
+      fca symbols generate -o test --number 5 --seed 1
       fca symbols generate -o turned -s door,window,diode -d combined
     """
     from symbols.synthesis import Degradation, select, write_samples

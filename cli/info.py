@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from cli.common import json_option, print_facts
+from cli.common import print_facts
+from cli.options import json_option
 from cli.reading import reading_options
 from cli.search import is_stored_lattice
 

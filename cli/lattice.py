@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, progress_bar
+from cli.common import print_facts, progress_bar, require_writable
 from cli.drawing import draw_options, drawing_options, part_of, wants_part
-from cli.reading import reading_options, require_other_file
+from cli.options import jobs_option, json_option
+from cli.reading import reading_options
 from cli.search import (
     chosen_support,
     is_stored_lattice,
-    jobs_option,
     max_concepts_option,
     min_support_option,
     read_context,
@@ -65,7 +65,7 @@ def lattice(
 
     drawn = output if output and not is_stored_lattice(output) else None
     if output:
-        require_other_file(file, output)
+        require_writable(output, file)
     if drawn:
         drawing.check_suffix(drawn)
     elif looks and (output or not wants_part(looks)):

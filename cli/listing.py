@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.reading import require_other_file
+from cli.common import require_writable
 
 if TYPE_CHECKING:
     from fca import Context
@@ -26,7 +26,7 @@ def table_suffix(source: Path, output: Path | None, as_json: bool) -> str:
 
     if not output:
         return ".json" if as_json else ".tsv"
-    require_other_file(source, output)
+    require_writable(output, source)
     return suffix_of(output)
 
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_columns, print_facts, print_json, progress_bar, tell
+from cli.common import print_columns, print_facts, print_json, progress_bar, require_writable, tell
 from cli.listing import emit, table_option, table_suffix
-from cli.reading import cell_options, require_other_file
+from cli.options import json_option, seed_option
+from cli.reading import cell_options
 
 if TYPE_CHECKING:
     from symbols.ocrf.ranking import Ranking
@@ -37,9 +38,6 @@ contamination_option = click.option(
     default=0.1,
     show_default=True,
     help="The share of new normal examples to flag, such as 0.05 or 5%.",
-)
-seed_option = click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="The random seed."
 )
 _id_option = click.option(
     "--id", "ids", metavar="COLUMN", multiple=True, help="Do not learn from this column."
@@ -99,7 +97,7 @@ def fit(
     from fca.formats.tables import read_table
     from symbols.ocrf import OneClassRandomForest, TableDetector
 
-    require_other_file(file, output)
+    require_writable(output, file)
     table = read_table(file, **reading)
     make = OneClassRandomForest.published if published else OneClassRandomForest
     forest = make(contamination=contamination, n_jobs=-1, random_state=seed)
@@ -148,7 +146,7 @@ def score(
 
     suffix = table_suffix(file, output, as_json)
     if output:
-        require_other_file(model, output)
+        require_writable(output, model)
     detector = TableDetector.load(model)
     detector.forest.n_jobs = -1
     verdicts = detector.score(read_table(file, **reading), fill_missing=fill_missing)
@@ -204,7 +202,7 @@ def compare(
 
     if plot:
         require_plot_suffix(plot)
-        require_other_file(files[0], plot)
+        require_writable(plot, files[0])
     tables = (read_table(file, **reading) for file in dict.fromkeys(files))
     problems = [
         problem

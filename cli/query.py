@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, print_json, progress_bar
+from cli.common import print_facts, print_json, progress_bar
 from cli.listing import chosen, emit, table_option, table_suffix
+from cli.options import json_option
 from cli.reading import reading_options
 from cli.search import read_context
 

@@ -1,15 +1,13 @@
 """The options of every command that reads a context or a table."""
 
 import functools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from cli.options import Command
 from fca.formats import FORMATS
-
-Command = Callable[..., None]
 
 _TABLE_OPTIONS = {
     "scales": click.option(
@@ -67,11 +65,3 @@ def reading_options(command: Command) -> Command:
         metavar="FORMAT",
         help=f"The input's format, if its suffix does not say: {', '.join(FORMATS)}.",
     )(table_options(command))
-
-
-def require_other_file(source: Path, target: Path) -> None:
-    """What is written holds less than the file that it came from, so must not replace it."""
-    if not target.parent.is_dir():  # said now, not after a long job
-        raise click.ClickException(f"{target}: the folder {target.parent} does not exist.")
-    if target.exists() and target.samefile(source):
-        raise click.ClickException(f"{target} is the input too; write to another file.")

@@ -8,16 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, print_json, progress_bar, tell
+from cli.common import print_facts, print_json, progress_bar, tell
 from cli.listing import chosen, emit, table_option, table_suffix
+from cli.options import jobs_option, json_option
 from cli.reading import reading_options
-from cli.search import (
-    jobs_option,
-    limit_option,
-    max_concepts_option,
-    min_support_option,
-    read_context,
-)
+from cli.search import limit_option, max_concepts_option, min_support_option, read_context
 from fca.rules.limits import MAX_IMPLICATIONS, MAX_RULES
 
 if TYPE_CHECKING:

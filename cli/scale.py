@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from cli.common import json_option, print_json, tell
-from cli.reading import require_other_file, table_options
+from cli.common import print_json, require_writable, tell
+from cli.options import json_option
+from cli.reading import table_options
 
 
 @click.command()
@@ -36,7 +37,7 @@ def scale(file: Path, output: Path | None, reading: dict[str, Any], as_json: boo
     from fca.scaling.scaling import Scaling
 
     if output:
-        require_other_file(file, output)
+        require_writable(output, file)
         if output.suffix.lower() not in (".toml", *SUFFIXES):
             raise click.ClickException(
                 f"{output} has an unknown suffix; use .toml for scales, or .cxt for a context."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.common import progress_bar
-from cli.reading import Command
+from cli.options import Command
 from fca.engine.options import MAX_CONCEPTS, support_count
 
 if TYPE_CHECKING:
@@ -25,9 +25,6 @@ top_option = click.option(
     type=click.IntRange(1),
     metavar="N",
     help="Choose the lowest minimum support that gives at most N concepts.",
-)
-jobs_option = click.option(
-    "-j", "--jobs", "n_jobs", type=int, default=-1, metavar="N", help="Threads.  [default: all]"
 )
 
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.cluster import scheduler_option, workers
-from cli.common import json_option, print_facts, print_json, progress_bar, tell
-from cli.search import jobs_option
+from cli.common import print_facts, print_json, progress_bar, tell
+from cli.options import jobs_option, json_option, seed_option
 
 if TYPE_CHECKING:
     from symbols.retrieval import Evaluation, Hit
@@ -225,9 +225,15 @@ def evaluate(
 @spot.command()
 @click.option("-o", "--output", type=_PATH, required=True, metavar="DIR", help="A new folder.")
 @click.option(
-    "-n", "--count", type=click.IntRange(1, 100_000), default=20, metavar="N", help="Pages."
+    "-n",
+    "--number",
+    "count",
+    type=click.IntRange(1, 100_000),
+    default=20,
+    metavar="N",
+    help="Pages.",
 )
-@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Gives other pages.")
+@seed_option
 @json_option
 def generate(output: Path, count: int, seed: int, as_json: bool) -> None:
     """Draw aged colour pages with motifs at known places, to try the other commands on.

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, print_json, progress_bar
+from cli.common import print_facts, print_json, progress_bar, require_writable
 from cli.listing import chosen, written
-from cli.reading import reading_options, require_other_file
-from cli.search import is_stored_lattice, jobs_option, max_concepts_option, read_context
+from cli.options import jobs_option, json_option
+from cli.reading import reading_options
+from cli.search import is_stored_lattice, max_concepts_option, read_context
 from fca.formats import SUFFIXES
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def reduce(
     from fca.structure import simplify, stand_ins
 
     if output:
-        require_other_file(file, output)
+        require_writable(output, file)
     context = read_context(file, reading)
     sides = {"objects": only != "attributes", "attributes": only != "objects"}
     with progress_bar() as progress:
@@ -110,7 +111,7 @@ def subcontext(
         left = ~names.bits(chosen(names, drop))
         return left & names.bits(chosen(names, keep)) if keep else left
 
-    require_other_file(file, output)
+    require_writable(output, file)
     context = read_context(file, reading)
     rows = kept(context.object_names, objects, drop_objects)
     rows = rows & context.extent_bits(chosen(context.attribute_names, having))
@@ -130,7 +131,7 @@ def transpose(file: Path, output: Path, reading: dict[str, Any], as_json: bool) 
     Example:
       fca transpose datasets/contexts/animals.cxt -o transposed.cxt
     """
-    require_other_file(file, output)
+    require_writable(output, file)
     print_facts(written(read_context(file, reading).transpose(), output), as_json)
 
 
@@ -148,7 +149,7 @@ def appose(left: Path, right: Path, output: Path, reading: dict[str, Any], as_js
       fca appose habitats.cxt diets.cxt -o both.cxt
     """
     for file in (left, right):
-        require_other_file(file, output)
+        require_writable(output, file)
     for_left, for_right = _options_for((left, right), reading)
     both = read_context(left, for_left).appose(read_context(right, for_right))
     print_facts(written(both, output), as_json)
@@ -183,7 +184,7 @@ def add(
     from fca.structure import subposition
 
     for source in (file, new):
-        require_other_file(source, output)
+        require_writable(output, source)
     stored = Lattice.open(file) if is_stored_lattice(file) else None
     for_file, for_new = _options_for((file, new), reading)
     context = read_context(file, for_file) if stored is None else stored.context

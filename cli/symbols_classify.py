@@ -10,14 +10,15 @@ import click
 
 from cli.common import (
     exit_if_unread,
-    json_option,
     print_columns,
     print_facts,
     print_json,
     progress_bar,
+    require_writable,
     tell,
 )
-from cli.symbols_options import FILE, require_writable, trained_labels
+from cli.options import json_option
+from cli.symbols_options import FILE, trained_labels
 
 if TYPE_CHECKING:
     from symbols import Recognition

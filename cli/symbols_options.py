@@ -6,9 +6,7 @@ from typing import Any
 
 import click
 
-from cli.reading import require_other_file
-
-Command = Callable[..., None]
+from cli.options import Command
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -72,16 +70,6 @@ def setting_options(*left_out: str, **defaults: object) -> Callable[[Command], C
         return command
 
     return add
-
-
-def require_writable(output: Path | None, *inputs: Path) -> None:
-    """Refuse before the work, and not after it."""
-    if output is None:
-        return
-    if not output.parent.is_dir():
-        raise click.ClickException(f"{output} cannot be written; make its folder first.")
-    for source in filter(Path.exists, inputs):
-        require_other_file(source, output)
 
 
 def trained_labels(names: Sequence[str], classes: Sequence[Any]) -> list[Any]:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, print_json, tell
+from cli.common import print_facts, print_json, require_writable, tell
+from cli.options import json_option
 from cli.search import chosen_support, min_support_option, top_option
-from cli.symbols_options import FILE, require_writable
+from cli.symbols_options import FILE
 
 if TYPE_CHECKING:
     from symbols import GaloisLatticeClassifier

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from cli.common import json_option, print_columns, print_json, progress_bar, tell
+from cli.common import print_columns, print_json, progress_bar, tell
+from cli.options import json_option
 from cli.symbols_options import setting_options
 
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import json_option, print_facts, progress_bar, tell
-from cli.symbols_options import FILE, require_writable, setting_options, trained_labels
+from cli.common import print_facts, progress_bar, require_writable, tell
+from cli.options import json_option
+from cli.symbols_options import FILE, setting_options, trained_labels
 
 if TYPE_CHECKING:
     from symbols import GaloisLatticeClassifier

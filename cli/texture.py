@@ -11,15 +11,15 @@ from click.core import ParameterSource
 
 from cli.common import (
     exit_if_unread,
-    json_option,
     print_columns,
     print_facts,
     print_json,
     progress_bar,
+    require_writable,
     tell,
 )
-from cli.ocrf import contamination_option, seed_option
-from cli.reading import Command, require_other_file
+from cli.ocrf import contamination_option
+from cli.options import Command, json_option, seed_option
 
 if TYPE_CHECKING:
     from symbols.texture import TextureClassifier, TextureDetector
@@ -99,7 +99,7 @@ def train(
 
     images = find_originals(folder)
     for image in images:
-        require_other_file(image, output)
+        require_writable(output, image)
     model: TextureClassifier | TextureDetector
     with progress_bar() as progress:
         if normal or len({image.relative_to(folder).parts[:-1][:1] for image in images}) == 1:

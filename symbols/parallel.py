@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from joblib import effective_n_jobs
 from threadpoolctl import threadpool_limits
 
 from fca.progress import Progress, silent
+from fca.threads import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,7 +27,7 @@ def map_threads(
         return [function(item) for item in items]
     results = []
     # Each thread's matrix products are small, and the other cores are busy already.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(effective_n_jobs(n_jobs)) as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(thread_count(n_jobs)) as pool:
         for result in pool.map(function, items):
             results.append(result)
             progress(stage, len(results), len(items))

@@ -1,7 +1,6 @@
 """What the user may ask of a search, checked."""
 
 import math
-import os
 import sys
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,9 +8,9 @@ from numbers import Integral
 
 from fca.errors import InputError
 from fca.progress import Progress, silent
+from fca.threads import thread_count
 
 MAX_CONCEPTS = 10_000_000
-_MOST_THREADS_PER_CORE = 8
 
 Support = int | float | str
 """A count of objects (`3`), or a share of them (`0.05`, `"5%"`)."""
@@ -25,20 +24,12 @@ class Effort:
 
     @property
     def threads(self) -> int:
-        """As in scikit-learn, -1 is every core, -2 all but one, and `None` one."""
-        jobs, cores = 1 if self.n_jobs is None else self.n_jobs, _cores()
-        if not jobs:
-            raise InputError("The number of jobs cannot be 0; use 1 or more, or -1 for all cores.")
-        return min(jobs, _MOST_THREADS_PER_CORE * cores) if jobs > 0 else max(cores + 1 + jobs, 1)
+        return thread_count(self.n_jobs)
 
     @property
     def limit(self) -> int:
         """`None` and 0 both lift the limit."""
         return self.max_concepts or sys.maxsize
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def support_count(support: Support, objects: int) -> int:

@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from fca.engine.options import Effort
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
+from fca.threads import thread_count
 from symbols.images import Source
 from symbols.retrieval import building, methods
 from symbols.retrieval.catalogue import Catalogue
@@ -137,7 +137,7 @@ class PageIndex:
             return []
         with running(executor, n_jobs) as tasks:
             if method == methods.DENSE:
-                workers = max(n_jobs or 1, Effort(n_jobs).threads)
+                workers = max(n_jobs or 1, thread_count(n_jobs))
                 search = Search(self._shards, self._catalogue.vocabulary, tasks, workers)
                 found = [search.run(each, self._working_scales(scales), top) for each in patterns]
             else:

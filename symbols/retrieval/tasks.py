@@ -8,7 +8,7 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-from fca.engine.options import Effort
+from fca.threads import thread_count
 
 _libraries = cache(ThreadpoolController)
 
@@ -30,7 +30,7 @@ def running(executor: Executor | None, n_jobs: int) -> Iterator[Executor]:
         if executor is not None:
             yield _Sealing(executor)
             return
-        threads = ThreadPoolExecutor(Effort(n_jobs).threads)
+        threads = ThreadPoolExecutor(thread_count(n_jobs))
         try:
             yield threads
         finally:

@@ -67,7 +67,7 @@ def test_existing_files_are_left_alone(generate, tmp_path, output):
         (["-o", "a/b", "-s", ""], "''"),
         (["-o", "a/b", "-d", "blur"], "'blur'"),
         (["-o", "a/b", "--size", 8], "from 32 to 4096"),
-        (["-o", "a/b", "--count", 0], "--count"),
+        (["-o", "a/b", "--number", 0], "--number"),
         (["-o", "a/b", "--seed", -1], "--seed"),
         ([], "-o DIR"),
     ],

@@ -1,0 +1,19 @@
+"""The options that mean the same in every group of commands."""
+
+from collections.abc import Callable
+
+import click
+
+Command = Callable[..., None]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+jobs_option = click.option(
+    "-j", "--jobs", "n_jobs", type=int, default=-1, metavar="N", help="Threads.  [default: all]"
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    metavar="N",
+    help="The same seed gives the same result.  [default: 0]",
+)

@@ -27,7 +27,7 @@ class _Style(NamedTuple):
     name: Callable[[str], str]
     fraction: Callable[[float], str]
     head: Callable[[str, Columns], str]
-    row: Callable[[Columns], str]  # makes a template
+    row: Callable[[Columns], str]  # makes a template, with %s for each column
     between_rows: str = ""
     tail: str = ""
 
@@ -75,20 +75,27 @@ STYLES = {
 
 def render(title: str, columns: Columns, batches: Iterable[Cells], suffix: str) -> Iterator[str]:
     """Yield the table of these batches of rows, in the style of a file suffix."""
+    from fca.spelling import Field, Pool, spell_rows
+
     style = STYLES[suffix]
 
-    def numbers(values: Numbers) -> Iterable[object]:
-        return map(style.fraction, values.tolist()) if values.dtype.kind == "f" else values.tolist()
+    def spelled(member: str | int) -> str:
+        return style.name(member) if isinstance(member, str) else str(member)
 
-    writers: list[Callable[[Any], Iterable[object]]] = [
-        numbers if names is None else Speller(names, style.name) for names in columns.values()
-    ]
-    template, separator = style.row(columns), ""
+    pools = [None if names is None else Pool.of(map(spelled, names)) for names in columns.values()]
+    *openings, ending = (style.between_rows + style.row(columns)).split("%s")
+
+    def field(pool: Pool | None, cells: Any, before: str) -> Field:
+        if pool:
+            return Field(pool, cells, before)
+        spell = style.fraction if cells.dtype.kind == "f" else str
+        return Field.of_numbers(cells, spell, before)
+
     yield style.head(title, columns)
+    skipped = len(style.between_rows)
     for batch in batches:
-        cells = [write(column) for write, column in zip(writers, batch, strict=True)]
-        yield separator + style.between_rows.join(map(template.__mod__, zip(*cells, strict=True)))
-        separator = style.between_rows
+        yield spell_rows([*map(field, pools, batch, openings)], ending)[skipped:]
+        skipped = 0
     yield style.tail
 
 
@@ -107,18 +114,3 @@ def batched(numbers: Numbers, names: Numbers) -> list[Numbers]:
     """Split the numbers of some rows, which hold this many names each, into modest batches."""
     cuts = np.flatnonzero(np.diff(np.cumsum(names + 1) // _NAMES_PER_PIECE)) + 1
     return np.split(numbers, cuts) if len(numbers) else []
-
-
-class Speller:
-    """Spells many sets with one `join`, by giving the last name of each set a line end."""
-
-    def __init__(self, names: Sequence[str] | range, escape: Callable[[str], str] = plain) -> None:
-        escaped = [escape(name) if isinstance(name, str) else name for name in names]
-        self._words = np.array([[f"{name}, ", f"{name}\n"] for name in escaped], object).ravel()
-
-    def __call__(self, sets: Incidence) -> list[str]:
-        filled = sets.sizes > 0
-        codes = 2 * sets.items
-        codes[sets.starts[1:][filled] - 1] += 1
-        lines = iter("".join(self._words[codes].tolist()).split("\n"))
-        return [next(lines) if any_name else "" for any_name in filled.tolist()]

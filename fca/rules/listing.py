@@ -1,6 +1,6 @@
 """Rules as lines to read and as tables to keep, and implications read back from JSON."""
 
-import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,28 +12,26 @@ from fca.concept import Concept
 from fca.context import Context
 from fca.errors import InputError
 from fca.files import StrPath
-from fca.formats.text import error_at, read_text
+from fca.formats.text import read_json
 from fca.incidence import Incidence, indices_from_bits
 from fca.rules.generators import Generators
 from fca.rules.implications import Implication
 from fca.rules.rule_list import RuleList
+from fca.spelling import Field, Pool, spell_rows
 
 
 def lines(rules: RuleList[Any]) -> Iterator[str]:
     """Yield runs of lines such as `{a, b} -> {c}  support 3`."""
-    speller = set_table.Speller(rules.attributes)
-    template = "{%s} -> %s" + "".join(
-        f"  {name} {'%.4g' if values.dtype.kind == 'f' else '%d'}"
-        for name, values in rules.columns.items()
-    )
+    names = Pool.of(map(set_table.plain, rules.attributes))
     for numbers in rules.batches():
-        gains = speller(rules.gains.take(numbers))
-        cells = (
-            speller(rules.premises.take(numbers)),
-            [f"{{{names}}}" if names else "everything" for names in gains],
-            *(values[numbers].tolist() for values in rules.columns.values()),
-        )
-        yield "".join(map(f"{template}\n".__mod__, zip(*cells, strict=True)))
+        fields = [
+            Field(names, rules.premises.take(numbers), "{", "} -> "),
+            Field(names, rules.gains.take(numbers), "{", "}", "everything"),
+        ]
+        for name, values in rules.columns.items():
+            spell = "{:.4g}".format if values.dtype.kind == "f" else str
+            fields.append(Field.of_numbers(values[numbers], spell, f"  {name} "))
+        yield spell_rows(fields, "\n")
 
 
 def table(rules: RuleList[Any], suffix: str) -> Iterator[str]:
@@ -86,24 +84,22 @@ def _generator_table(
 
 def read_implications(path: StrPath) -> list[Implication]:
     """Read the JSON that `fca implications` writes. Supports may be left out."""
-    try:
-        content = json.loads(read_text(Path(path)))
-    except json.JSONDecodeError as error:
-        problem = "this is not JSON; write it with `fca implications -o FILE.json`"
-        raise error_at(Path(path), error.lineno, problem) from None
-    except RecursionError:
-        content = None
+    content = read_json(Path(path))
     entries = content.get("implications") if isinstance(content, dict) else None
     if not isinstance(entries, list):
         raise InputError(f'{path} has no "implications" list; write it with `fca implications`.')
     implications = []
     for number, entry in enumerate(entries, 1):
         match entry:
-            case {"premise": [*premise], "conclusion": [*conclusion]}:
-                sides = tuple(map(str, premise)), tuple(map(str, conclusion))
-                implications.append(Implication(*sides, entry.get("support")))
+            case {"premise": [*premise], "conclusion": [*conclusion]} if all(
+                isinstance(name, str) for name in premise + conclusion
+            ):
+                count = str(entry.get("support"))
+                support = int(count) if re.fullmatch("[0-9]{1,18}", count) else None
+                implications.append(Implication(tuple(premise), tuple(conclusion), support))
             case _:
                 raise InputError(
-                    f'{path}: give implication {number} a "premise" list and a "conclusion" list.'
+                    f'{path}: give implication {number} a "premise" and a "conclusion", '
+                    "each a list of names."
                 )
     return implications

@@ -1,6 +1,7 @@
 """What every command shares: printing results, showing progress and guarding outputs."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -48,6 +49,10 @@ def require_writable(output: Path | None, *inputs: Path) -> None:
         return
     if not output.parent.is_dir():
         raise click.ClickException(f"{output}: the folder {output.parent} does not exist.")
+    if output.is_dir():
+        raise click.ClickException(f"{output} is a folder; name a file.")
+    if not os.access(output if output.exists() else output.parent, os.W_OK):
+        raise click.ClickException(f"{output} may not be written; choose another place.")
     if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
         raise click.ClickException(f"{output} is the input too; write to another file.")
 

@@ -9,23 +9,18 @@ import click
 
 from cli.cluster import scheduler_option, workers
 from cli.common import print_facts, progress_bar
-from cli.listing import emit, table_option, table_suffix
+from cli.listing import count_option, emit, table_option, table_suffix
 from cli.options import jobs_option, json_option
 from cli.reading import reading_options
-from cli.search import (
-    chosen_support,
-    max_concepts_option,
-    min_support_option,
-    read_context,
-    support_or_stored,
-)
+from cli.search import chosen_support, max_concepts_option, min_support_option
+from cli.sources import read_source
 from fca.progress import silent
 
 
 @click.command()
 @click.argument("file", type=Path)
 @table_option
-@click.option("--count", is_flag=True, help="Only count them.")
+@count_option
 @click.option("--extents/--no-extents", default=True, help="List each concept's objects.")
 @click.option(
     "-m",
@@ -75,15 +70,15 @@ def concepts(
     from fca.concept_rows import Part, render
     from fca.engine.stream import stream
 
-    if count and (output or measures or sort):
-        raise click.UsageError("Give --count without --output, --measure or --sort.")
+    if count and (measures or sort):
+        raise click.UsageError("Give --count without --measure or --sort.")
     if scheduler and not count:
         raise click.UsageError("A cluster only counts concepts; give --count with --scheduler.")
-    suffix = table_suffix(file, output, as_json)
+    suffix = table_suffix(file, output, as_json, count)
     columns = _columns(measures, sort)
-    context = read_context(file, reading)
-    min_support = support_or_stored(file, min_support)
-    support = chosen_support(context, min_support, None if sort else top, n_jobs)
+    source = read_source(file, reading)
+    context = source.context
+    support = chosen_support(context, source.support(min_support), None if sort else top, n_jobs)
     found: Iterable[Part] = (Part(*part, {}) for part in stream(context, support))
     total, written = None, 0
     if columns or sort:

@@ -9,7 +9,7 @@ from cli.common import print_facts, require_writable
 from cli.listing import written
 from cli.options import json_option
 from cli.reading import reading_options
-from cli.search import read_context
+from cli.sources import read_context
 from fca.formats import FORMATS
 
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import csv
 import functools
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from cli.listing import chosen
 from cli.options import Command
 
 if TYPE_CHECKING:
     from fca import Concept, Context
     from fca.drawing.diagram import Source
-    from fca.names import Names
 
 
 _OPTIONS = {
@@ -113,14 +112,14 @@ def draw_options(context: Context, looks: dict[str, Any]) -> dict[str, Any]:
     marked = [*looks.get("highlight", ()), *([looks["around"]] if "around" in looks else [])]
     options["highlight"] = [_concept(context, names) for names in marked]
     if "nested" in looks:
-        options["nested"] = _split(looks["nested"], context.attribute_names)
+        options["nested"] = chosen(context.attribute_names, [looks["nested"]], known=False)
     return options
 
 
 def _concept(context: Context, text: str) -> Concept:
     """Names are taken for attributes, unless the first is only an object's or follows "object:"."""
-    attributes = _split(text, context.attribute_names)
-    objects = _split(text.removeprefix("object:"), context.object_names)
+    attributes = chosen(context.attribute_names, [text], known=False)
+    objects = chosen(context.object_names, [text.removeprefix("object:")], known=False)
     if not attributes or attributes[0] in context.attributes:
         return context.concept_of_attributes(attributes)
     if text.startswith("object:") or objects[0] in context.objects:
@@ -128,10 +127,3 @@ def _concept(context: Context, text: str) -> Concept:
     close = get_close_matches(objects[0], context.attributes[:10_000] + context.objects[:10_000], 1)
     hint = f"; did you mean {close[0]!r}?" if close else "."
     raise click.ClickException(f"There is no attribute or object named {objects[0]!r}{hint}")
-
-
-def _split(text: str, names: Names) -> list[str]:
-    """One name, commas and all, or several with commas between them."""
-    if text in names.all:
-        return [text]
-    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True))]

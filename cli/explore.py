@@ -12,7 +12,7 @@ from cli.common import print_json, require_writable, tell
 from cli.listing import chosen, emit
 from cli.options import json_option
 from cli.reading import reading_options
-from cli.search import read_context
+from cli.sources import read_context
 from fca.errors import InputError
 
 if TYPE_CHECKING:
@@ -68,9 +68,7 @@ def explore(
     if undo:
         exploration.undo()
     exploration.save(path)  # fail now, rather than after the first answer
-    if output:
-        for source in (file, path):
-            require_writable(output, source)
+    require_writable(output, file, path)
     if exploration.answers:
         tell(f"Resuming {path} after answer {len(exploration.answers)}.")
     complete = False

@@ -8,7 +8,7 @@ import click
 from cli.common import print_facts
 from cli.options import json_option
 from cli.reading import reading_options
-from cli.search import is_stored_lattice
+from cli.sources import read_source
 
 
 @click.command()
@@ -22,10 +22,7 @@ def info(file: Path, reading: dict[str, Any], as_json: bool) -> None:
     Example:
       fca info datasets/contexts/animals.cxt
     """
-    import fca
-
-    stored = fca.Lattice.open(file) if is_stored_lattice(file) else None
-    context = fca.Context.read(file, **reading) if stored is None else stored.context
+    context, stored = read_source(file, reading)
     objects, attributes = context.shape
     density = context.crosses / max(objects * attributes, 1)
     facts = {

@@ -11,15 +11,8 @@ from cli.common import print_facts, progress_bar, require_writable
 from cli.drawing import draw_options, drawing_options, part_of, wants_part
 from cli.options import jobs_option, json_option
 from cli.reading import reading_options
-from cli.search import (
-    chosen_support,
-    is_stored_lattice,
-    max_concepts_option,
-    min_support_option,
-    read_context,
-    support_or_stored,
-    top_option,
-)
+from cli.search import chosen_support, max_concepts_option, min_support_option, top_option
+from cli.sources import Source, is_stored_lattice, read_source
 
 if TYPE_CHECKING:
     from fca import Lattice
@@ -64,24 +57,24 @@ def lattice(
     from fca.engine.options import support_count
 
     drawn = output if output and not is_stored_lattice(output) else None
-    if output:
-        require_writable(output, file)
+    require_writable(output, file)
     if drawn:
         drawing.check_suffix(drawn)
     elif looks and (output or not wants_part(looks)):
         option = "--" + next(iter(looks)).replace("_", "-")
         raise click.UsageError(f"{option} is for a diagram; name one, as in -o lattice.svg.")
+    source = read_source(file, reading)
+    context = source.context
     if wants_part(looks):
-        context = read_context(file, reading)
-        support = support_count(support_or_stored(file, min_support) or "0", context.shape[0])
+        support = support_count(source.support(min_support), context.shape[0])
         part = drawing.draw(part_of(context, looks, support, top), **draw_options(context, looks))
         if drawn:
             part.export(drawn)
         concepts, edges = len(part.diagram), len(part.diagram.edges)
     else:
         with drawing.limited(drawn, max_concepts) as limit:
-            built = _built(file, reading, min_support, top, limit, n_jobs)
-        context, support = built.context, built.min_support
+            built = _built(source, min_support, top, limit, n_jobs)
+        support = built.min_support
         if output:
             built.export(output, **draw_options(context, looks) if drawn else {})
         concepts, edges = len(built), built.edge_count
@@ -95,18 +88,15 @@ def lattice(
 
 
 def _built(
-    file: Path,
-    reading: dict[str, Any],
+    source: Source,
     min_support: str | None,
     top: int | None,
     max_concepts: int | None,
     n_jobs: int,
 ) -> Lattice:
-    from fca import Lattice
-
-    if is_stored_lattice(file) and min_support is None and top is None:
-        return Lattice.open(file)
-    context = read_context(file, reading)
-    support = chosen_support(context, support_or_stored(file, min_support), top, n_jobs)
+    context, stored = source
+    if stored is not None and min_support is None and top is None:
+        return stored
+    support = chosen_support(context, source.support(min_support), top, n_jobs)
     with progress_bar() as progress:
         return context.lattice(support, n_jobs, max_concepts=max_concepts, progress=progress)

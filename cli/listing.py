@@ -18,14 +18,17 @@ if TYPE_CHECKING:
 table_option = click.option(
     "-o", "--output", type=Path, metavar="OUT", help="Write a .tsv, .csv or .json file."
 )
+count_option = click.option("--count", is_flag=True, help="Only count them.")
 
 
-def table_suffix(source: Path, output: Path | None, as_json: bool) -> str:
+def table_suffix(source: Path, output: Path | None, as_json: bool, count: bool = False) -> str:
     """The style of the table to come. Checked first, so that no work is wasted."""
     from fca.set_table import suffix_of
 
     if not output:
         return ".json" if as_json else ".tsv"
+    if count:
+        raise click.UsageError("Give --count or --output, not both.")
     require_writable(output, source)
     return suffix_of(output)
 

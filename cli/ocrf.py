@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,8 +10,9 @@ import click
 
 from cli.common import print_columns, print_facts, print_json, progress_bar, require_writable, tell
 from cli.listing import emit, table_option, table_suffix
-from cli.options import json_option, seed_option
+from cli.options import jobs_option, json_option, seed_option
 from cli.reading import cell_options
+from fca.shares import parse_share
 
 if TYPE_CHECKING:
     from symbols.ocrf.ranking import Ranking
@@ -22,11 +22,8 @@ _SHOWN_COLUMNS = 12
 
 
 def _share(value: str) -> float:
-    text = str(value).strip().replace(",", ".")
-    with suppress(ValueError):
-        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        if 0 < share <= 0.5:
-            return share
+    if (share := parse_share(value)) and share <= 0.5:
+        return float(share)
     raise ValueError("give a share above 0 and up to 0.5, such as 0.05 or 5%.")
 
 
@@ -71,6 +68,7 @@ def ocrf() -> None:
 @click.option("--trees", type=click.IntRange(1, 10_000), metavar="N", help="The number of trees.")
 @click.option("--published", is_flag=True, help="Grow the trees of the published algorithm.")
 @seed_option
+@jobs_option
 @cell_options
 @json_option
 def fit(
@@ -83,6 +81,7 @@ def fit(
     trees: int | None,
     published: bool,
     seed: int,
+    n_jobs: int,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -100,7 +99,7 @@ def fit(
     require_writable(output, file)
     table = read_table(file, **reading)
     make = OneClassRandomForest.published if published else OneClassRandomForest
-    forest = make(contamination=contamination, n_jobs=-1, random_state=seed)
+    forest = make(contamination=contamination, n_jobs=n_jobs, random_state=seed)
     forest.n_estimators = trees or forest.n_estimators
     detector = TableDetector.fit(table, forest, ids=ids, learn=learn, fill_missing=fill_missing)
     detector.save(output)
@@ -122,6 +121,7 @@ def fit(
 @table_option
 @click.option("--outliers-only", is_flag=True, help="List only the flagged rows.")
 @_missing_option
+@jobs_option
 @cell_options
 @json_option
 def score(
@@ -130,6 +130,7 @@ def score(
     output: Path | None,
     outliers_only: bool,
     fill_missing: bool,
+    n_jobs: int,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -145,10 +146,9 @@ def score(
     from symbols.ocrf import TableDetector
 
     suffix = table_suffix(file, output, as_json)
-    if output:
-        require_writable(output, model)
+    require_writable(output, model)
     detector = TableDetector.load(model)
-    detector.forest.n_jobs = -1
+    detector.forest.n_jobs = n_jobs
     verdicts = detector.score(read_table(file, **reading), fill_missing=fill_missing)
     text = verdicts.render(suffix, outliers_only)
     # Without the mark, Excel assumes Windows-1252.
@@ -174,6 +174,7 @@ def score(
 @_learn_option
 @_missing_option
 @seed_option
+@jobs_option
 @cell_options
 @json_option
 def compare(
@@ -186,6 +187,7 @@ def compare(
     learn: tuple[str, ...],
     fill_missing: bool,
     seed: int,
+    n_jobs: int,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -202,7 +204,7 @@ def compare(
 
     if plot:
         require_plot_suffix(plot)
-        require_writable(plot, files[0])
+        require_writable(plot, *files)
     tables = (read_table(file, **reading) for file in dict.fromkeys(files))
     problems = [
         problem
@@ -217,7 +219,7 @@ def compare(
             methods.lower().replace(",", " ").split() if methods else list(METHODS),
             contamination=contamination,
             random_state=seed,
-            n_jobs=-1 if len(problems) > 4 else 1,
+            n_jobs=n_jobs if len(problems) > 4 else 1,
             progress=progress,
         )
     ranking = study.ranking()

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.common import print_facts, print_json, progress_bar
-from cli.listing import chosen, emit, table_option, table_suffix
+from cli.listing import chosen, count_option, emit, table_option, table_suffix
 from cli.options import json_option
 from cli.reading import reading_options
-from cli.search import read_context
+from cli.sources import read_context
 
 if TYPE_CHECKING:
     from fca import Concept
@@ -110,7 +110,7 @@ def arrows(file: Path, output: Path | None, reading: dict[str, Any], as_json: bo
 @click.command()
 @click.argument("file", type=Path)
 @table_option
-@click.option("--count", is_flag=True, help="Only count concepts and edges.")
+@count_option
 @reading_options
 @json_option
 def aoc(
@@ -124,10 +124,10 @@ def aoc(
     """
     from fca.structure_rows import aoc_table
 
-    suffix, context = table_suffix(file, output, as_json), read_context(file, reading)
+    suffix, context = table_suffix(file, output, as_json, count), read_context(file, reading)
     with progress_bar() as progress:
         poset = context.aoc_poset(progress=progress)
-    if output or not count:
+    if not count:
         emit(aoc_table(poset, suffix), output)
     if output or count:
         facts: dict[str, Any] = {"concepts": len(poset), "edges": len(poset.edges)}

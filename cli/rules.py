@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.common import print_facts, print_json, progress_bar, tell
-from cli.listing import chosen, emit, table_option, table_suffix
+from cli.listing import chosen, count_option, emit, table_option, table_suffix
 from cli.options import jobs_option, json_option
 from cli.reading import reading_options
-from cli.search import limit_option, max_concepts_option, min_support_option, read_context
+from cli.search import limit_option, max_concepts_option, min_support_option
+from cli.sources import read_context, read_source
 from fca.rules.limits import MAX_IMPLICATIONS, MAX_RULES
 
 if TYPE_CHECKING:
     from fca.rules.rule_list import RuleList
 
 _top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Keep the first N.")
-_count_option = click.option("--count", is_flag=True, help="Only count them.")
 _max_rules_option = partial(limit_option, "--max-rules", counted="this many")
 
 
@@ -35,7 +35,7 @@ _max_rules_option = partial(limit_option, "--max-rules", counted="this many")
 )
 @min_support_option
 @_top_option
-@_count_option
+@count_option
 @_max_rules_option(MAX_IMPLICATIONS)
 @max_concepts_option
 @reading_options
@@ -61,8 +61,9 @@ def implications(
     """
     from fca.rules import proper_premises
 
-    table_suffix(file, output, as_json)
-    context, support = read_context(file, reading), min_support or 0
+    table_suffix(file, output, as_json, count)
+    source = read_source(file, reading)
+    context, support = source.context, source.support(min_support)
     with progress_bar() as progress:
         limits: dict[str, Any] = {"max_concepts": max_concepts, "progress": progress}
         if basis == "canonical":
@@ -70,7 +71,7 @@ def implications(
         else:
             lattice = context.lattice(support, **limits)
             found = proper_premises(lattice, max_rules=max_rules, progress=progress)
-    show_rules(found[:top] if top else found, output, as_json, count)
+    _show_rules(found[:top], output, as_json, count)
 
 
 @click.command()
@@ -92,7 +93,7 @@ def implications(
     help="List the highest first.",
 )
 @_top_option
-@_count_option
+@count_option
 @_max_rules_option(MAX_RULES)
 @max_concepts_option
 @jobs_option
@@ -116,18 +117,18 @@ def rules(
     Example:
       fca rules datasets/contexts/baskets.dat --min-support 2 --min-confidence 60% --exact
     """
-    table_suffix(file, output, as_json)
-    context = read_context(file, reading)
+    table_suffix(file, output, as_json, count)
+    source = read_source(file, reading)
     with progress_bar() as progress:
-        found = context.association_rules(
-            min_support or 1, min_confidence, progress=progress, **options
+        found = source.context.association_rules(
+            source.support(min_support), min_confidence, progress=progress, **options
         )
     if not (found or options["exact"]):
         tell("No rule with exceptions reaches the thresholds; --exact adds those that have none.")
-    show_rules(found.sorted_by(sort, top), output, as_json, count)
+    _show_rules(found[:top] if count else found.sorted_by(sort, top), output, as_json, count)
 
 
-def show_rules(
+def _show_rules(
     found: RuleList[Any], output: Path | None, as_json: bool, count: bool = False
 ) -> None:
     from fca.rules import listing
@@ -180,7 +181,8 @@ def generators(
 
     if attributes and min_support:
         raise click.UsageError("Give --attributes or --min-support, not both.")
-    suffix, context = table_suffix(file, output, as_json), read_context(file, reading)
+    suffix, source = table_suffix(file, output, as_json), read_source(file, reading)
+    context = source.context
     with progress_bar() as progress:
         if attributes:
             concept = context.concept_of_attributes(chosen(context.attribute_names, attributes))
@@ -188,7 +190,7 @@ def generators(
             texts = listing.concept_generator_table(concept, sets, suffix)
         else:
             lattice = context.lattice(
-                min_support or 0, n_jobs, max_concepts=max_concepts, progress=progress
+                source.support(min_support), n_jobs, max_concepts=max_concepts, progress=progress
             )
             found = all_generators(lattice, max_rules=max_rules, progress=progress)
             sets, texts = found.sets, listing.generator_table(found, suffix)

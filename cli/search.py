@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -50,25 +49,3 @@ def chosen_support(context: Context, min_support: str | None, top: int | None, n
         return asked
     with progress_bar() as progress:
         return max(asked, context.support_for_top(top, n_jobs, progress=progress))
-
-
-def support_or_stored(path: Path, min_support: str | None) -> str | None:
-    """A stored iceberg keeps its support unless another is asked for."""
-    import fca
-
-    if min_support is None and is_stored_lattice(path):
-        return str(fca.Lattice.open(path).min_support)
-    return min_support
-
-
-def is_stored_lattice(path: Path) -> bool:
-    return path.suffix.lower() == ".lattice"
-
-
-def read_context(path: Path, reading: dict[str, Any]) -> Context:
-    """Read a context, or take the one inside a stored lattice."""
-    import fca
-
-    if is_stored_lattice(path):
-        return fca.Lattice.open(path).context
-    return fca.Context.read(path, **reading)

@@ -11,7 +11,8 @@ from cli.common import print_facts, print_json, progress_bar, require_writable
 from cli.listing import chosen, written
 from cli.options import jobs_option, json_option
 from cli.reading import reading_options
-from cli.search import is_stored_lattice, max_concepts_option, read_context
+from cli.search import max_concepts_option
+from cli.sources import is_stored_lattice, read_context, read_source
 from fca.formats import SUFFIXES
 
 if TYPE_CHECKING:
@@ -50,8 +51,7 @@ def reduce(
     from fca.set_table import braced, plain
     from fca.structure import simplify, stand_ins
 
-    if output:
-        require_writable(output, file)
+    require_writable(output, file)
     context = read_context(file, reading)
     sides = {"objects": only != "attributes", "attributes": only != "objects"}
     with progress_bar() as progress:
@@ -148,8 +148,7 @@ def appose(left: Path, right: Path, output: Path, reading: dict[str, Any], as_js
     Example:
       fca appose habitats.cxt diets.cxt -o both.cxt
     """
-    for file in (left, right):
-        require_writable(output, file)
+    require_writable(output, left, right)
     for_left, for_right = _options_for((left, right), reading)
     both = read_context(left, for_left).appose(read_context(right, for_right))
     print_facts(written(both, output), as_json)
@@ -180,22 +179,20 @@ def add(
     Example:
       fca add animals.lattice newcomers.csv -o more.lattice
     """
-    from fca import Lattice
     from fca.structure import subposition
 
-    for source in (file, new):
-        require_writable(output, source)
-    stored = Lattice.open(file) if is_stored_lattice(file) else None
+    require_writable(output, file, new)
     for_file, for_new = _options_for((file, new), reading)
-    context = read_context(file, for_file) if stored is None else stored.context
+    source = read_source(file, for_file)
     baskets = (for_new.get("format") or SUFFIXES.get(new.suffix.lower())) == "fimi"
-    larger = subposition(context, read_context(new, for_new), partial=baskets)
+    larger = subposition(source.context, read_context(new, for_new), partial=baskets)
     if not is_stored_lattice(output):
         print_facts(written(larger, output), as_json)
         return
-    support = 0 if stored is None else stored.min_support
     with progress_bar() as progress:
-        built = larger.lattice(support, n_jobs, max_concepts=max_concepts, progress=progress)
+        built = larger.lattice(
+            source.support(), n_jobs, max_concepts=max_concepts, progress=progress
+        )
     built.save(output)
     facts = {"concepts": len(built), "edges": built.edge_count, "output": str(output)}
     print_facts(written(larger) | facts, as_json)

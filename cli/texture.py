@@ -19,7 +19,7 @@ from cli.common import (
     tell,
 )
 from cli.ocrf import contamination_option
-from cli.options import Command, json_option, seed_option
+from cli.options import Command, jobs_option, json_option, seed_option
 
 if TYPE_CHECKING:
     from symbols.texture import TextureClassifier, TextureDetector
@@ -56,6 +56,7 @@ _MODEL_OPTIONS = [
         help="Keep images together whose paths match this alike, such as 'patient([0-9]+)'.",
     ),
     seed_option,
+    jobs_option,
 ]
 
 
@@ -98,8 +99,7 @@ def train(
     from symbols.texture.heat_map import find_originals
 
     images = find_originals(folder)
-    for image in images:
-        require_writable(output, image)
+    require_writable(output, *images)
     model: TextureClassifier | TextureDetector
     with progress_bar() as progress:
         if normal or len({image.relative_to(folder).parts[:-1][:1] for image in images}) == 1:
@@ -129,8 +129,11 @@ def train(
     metavar="DIR",
     help="With a model of normal images: draw each image's unusual windows into this folder.",
 )
+@jobs_option
 @json_option
-def classify(model: Path, paths: tuple[Path, ...], heat_maps: Path | None, as_json: bool) -> None:
+def classify(
+    model: Path, paths: tuple[Path, ...], heat_maps: Path | None, n_jobs: int, as_json: bool
+) -> None:
     """Label images, or all the images in and below folders.
 
     A model of normal images answers "normal" or, with a negative score, "unusual". An image that
@@ -154,7 +157,7 @@ def classify(model: Path, paths: tuple[Path, ...], heat_maps: Path | None, as_js
             return {"image": str(image), "error": str(error)}
 
     with progress_bar() as progress:
-        rows = map_threads(result, images, -1, progress, "Classifying images")
+        rows = map_threads(result, images, n_jobs, progress, "Classifying images")
     results, errors = ([row for row in rows if key in row] for key in ("label", "error"))
     if as_json:
         print_json({"results": results, "errors": errors})

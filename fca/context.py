@@ -112,9 +112,10 @@ class Context:
 
     def to_dataframe(self) -> Any:
         """The crosses as a pandas DataFrame of booleans, labelled with the names."""
-        from pandas import DataFrame
+        from fca.extras import require
 
-        return DataFrame(self.to_array(), list(self.objects), list(self.attributes))
+        pandas = require("pandas", "pandas", "A DataFrame")
+        return pandas.DataFrame(self.to_array(), list(self.objects), list(self.attributes))
 
     def extent(self, attributes: Selection) -> tuple[str, ...]:
         """The objects that have all of `attributes`."""

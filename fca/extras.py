@@ -15,5 +15,13 @@ def require(module: str, extra: str, job: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f"{job} needs {module.partition('.')[0]}; run: pip install 'fca-symbols[{extra}]'"
+            f"{job} needs the extra {extra}; run: pip install {_requirements(extra)}"
         ) from error
+
+
+def _requirements(extra: str) -> str:
+    """The libraries themselves, so that the command works however this package was installed."""
+    from importlib.metadata import requires
+
+    parts = (line.partition(";") for line in requires("fca-symbols") or ())
+    return " ".join(f'"{name.strip()}"' for name, _, marker in parts if extra in marker)

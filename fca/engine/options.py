@@ -3,11 +3,11 @@
 import math
 import sys
 from dataclasses import dataclass
-from fractions import Fraction
 from numbers import Integral
 
 from fca.errors import InputError
 from fca.progress import Progress, silent
+from fca.shares import parse_share
 from fca.threads import thread_count
 
 MAX_CONCEPTS = 10_000_000
@@ -41,12 +41,7 @@ def support_count(support: Support, objects: int) -> int:
     text = str(support).strip()
     if text.isdecimal():
         return int(text)
-    try:
-        # Exact decimals, because 0.07 * 100 is a little over 7 in floating point.
-        share = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
-        share = Fraction(-1)
-    if isinstance(support, Integral) or not 0 <= share <= 1:
+    if isinstance(support, Integral) or (share := parse_share(text)) is None:
         raise InputError(
             f"The minimum support {support!r} is neither a count such as 3 "
             "nor a share such as 0.05 or 5%."

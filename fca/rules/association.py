@@ -1,6 +1,5 @@
 """Association rules: the Luxenburger basis, one rule for each edge of an iceberg lattice."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from fca.rules.basis import canonical_basis
 from fca.rules.limits import MAX_RULES, check_count
 from fca.rules.rule_list import RuleList
 from fca.set_table import Numbers, braced
+from fca.shares import parse_share
 
 
 class AssociationRule(NamedTuple):
@@ -108,12 +108,7 @@ def association_rules(
 
 
 def _share(confidence: float | str) -> float:
-    text = str(confidence).strip()
-    try:
-        share = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
-        share = Fraction(-1)
-    if not 0 <= share <= 1:
+    if (share := parse_share(confidence)) is None:
         raise InputError(
             f"The minimum confidence {confidence!r} is not a share such as 0.8 or 80%."
         )

@@ -79,7 +79,8 @@ class RuleList(Sequence[Rule]):
     def __getitem__(self, index: slice) -> Self: ...
     def __getitem__(self, index: SupportsIndex | slice) -> Rule | Self:
         if isinstance(index, slice):
-            return self.take(np.arange(*index.indices(len(self))))
+            numbers = np.arange(*index.indices(len(self)))
+            return self if index == slice(None) else self.take(numbers)
         return next(self._spelled(np.array([range(len(self))[operator.index(index)]])))
 
     def __iter__(self) -> Iterator[Rule]:

@@ -102,3 +102,12 @@ def test_a_terminated_command_leaves_no_file(tmp_path):
         process.terminate()
     assert process.returncode == 143
     assert list(tmp_path.iterdir()) == [source]
+
+
+@pytest.mark.parametrize("command", ["concepts", "implications", "rules", "generators"])
+def test_a_stored_iceberg_keeps_its_support(run, datasets, tmp_path, command):
+    animals, stored = datasets / "contexts" / "animals.cxt", tmp_path / "top.lattice"
+    run("lattice", animals, "--min-support", 3, "-o", stored)
+    kept = run(command, stored).stdout
+    assert kept == run(command, animals, "--min-support", 3).stdout
+    assert kept != run(command, stored, "--min-support", 0).stdout

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _TICKS = {"✓", "✔", "☑", "✅", "√"}
 _BALLOT_CROSSES = {"✗", "✘", "❌"}
@@ -56,6 +56,13 @@ def category(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
+def respelled(texts: Sequence[str]) -> list[str]:
+    """`texts`, with those that look the same all spelled as the first of them is."""
+    firsts: dict[str, str] = {}
+    spellings = {text: firsts.setdefault(category(text), text) for text in dict.fromkeys(texts)}
+    return list(map(spellings.__getitem__, texts))
+
+
 def as_crosses(values: Iterable[str]) -> list[bool] | None:
     """Which of one column's `values` are crosses, or None if they are not all yes or no.
 
@@ -77,6 +84,11 @@ def as_crosses(values: Iterable[str]) -> list[bool] | None:
 
 def is_mark(text: str) -> bool:
     return as_crosses([text]) is not None
+
+
+def holds_value(text: str) -> bool:
+    """Whether a cell holds a number, a yes or a no, as a name would not."""
+    return bool(text and (is_mark(text) or decimal_marks(text)))
 
 
 def cell_text(value: object) -> str:

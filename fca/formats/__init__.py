@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fca.formats.parsed import Parsed
     from fca.scaling.scaling import Scales, Scaling
 
-FORMATS = ("cxt", "cex", "slf", "fimi", "csv", "tsv", "xlsx", "pairs", "json", "fcapy")
+FORMATS = ("cxt", "cex", "slf", "fimi", "csv", "tsv", "xlsx", "pairs", "baskets", "json", "fcapy")
 SUFFIXES = {
     ".cxt": "cxt",
     ".ctx": "cxt",
@@ -29,7 +29,7 @@ SUFFIXES = {
     ".xlsx": "xlsx",
     ".json": "json",
 }
-_TABLES = ("csv", "tsv", "xlsx", "pairs")
+_TABLES = ("csv", "tsv", "xlsx", "pairs", "baskets")
 
 
 class TableOptions(TypedDict, total=False):
@@ -59,24 +59,22 @@ def write(context: Context, path: StrPath, format: str | None = None, lossy: boo
     file = Path(path)
     chosen = format_of(file, format)
     try:
+        "".join(context.objects + context.attributes).encode()
         content = _render(context, chosen, lossy, tabs=file.suffix.lower() == ".tsv")
-        data = content.encode() if isinstance(content, str) else content
     except UnstorableError as error:
         raise InputError(f"{path}: the {chosen} format cannot store {error}.") from None
     except UnicodeEncodeError as error:
-        raise InputError(
-            f"{path}: a name is not valid Unicode; rename it, or write .json."
-        ) from error
+        raise InputError(f"{path}: a name is not valid Unicode; rename it.") from error
     with replacing(path) as stream:
-        stream.write(data)
+        stream.write(content.encode() if isinstance(content, str) else content)
 
 
 def _render(context: Context, format: str, lossy: bool, tabs: bool) -> str | bytes:
     match format:
         case "csv" | "tsv":
             return _module("delimited").render(context, "\t" if format == "tsv" else ",")
-        case "pairs":
-            return _module("pairs").render(context, lossy, "\t" if tabs else ",")
+        case "pairs" | "baskets":
+            return _module(format).render(context, lossy, "\t" if tabs else ",")
         case "fimi":
             return _module("fimi").render(context, lossy)
         case "json":

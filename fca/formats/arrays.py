@@ -9,19 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fca.errors import InputError
-from fca.formats.parsed import Parsed
+from fca.formats.parsed import Parsed, from_baskets
 from fca.incidence import Incidence
 
 if TYPE_CHECKING:
     from fca.table import Column, Source, Table
 
+_SETS = "or give each object as a set of names"
+_COLLECTIONS = {list, set, frozenset, dict, np.ndarray}
 _REMEDY = "compare it with a threshold, or scale it with fca.scale"
 
 
 def parse_array(data: Any) -> Parsed:
-    """Read crosses. A DataFrame of other values is scaled; any other such table is refused."""
+    """Read crosses or sets. Other values are scaled in a DataFrame, and refused elsewhere."""
     if hasattr(data, "tocsr"):
         return Parsed(_sparse_rows(data), None, None)
+    if _holds_sets(data):
+        rows = data.values() if isinstance(data, dict) else data
+        return from_baskets(
+            [sorted(map(str, row)) for row in rows], list(data) if isinstance(data, dict) else None
+        )
     if _has_columns(data):
         from fca.scaling.scaling import parse_table
 
@@ -36,7 +43,10 @@ def parse_array(data: Any) -> Parsed:
         crosses = np.empty(array.shape, bool)
         for place, column in enumerate(as_table(array).columns):
             if column.crosses is None:
-                raise InputError(f"Column {place} of the table holds more than crosses; {_REMEDY}.")
+                raise InputError(
+                    f"Column {place} of the table holds more than crosses; "
+                    f"scale it with fca.scale, {_SETS}."
+                )
             crosses[:, place] = column.crosses
     return Parsed(Incidence.from_array(crosses), None, None)
 
@@ -60,8 +70,13 @@ def as_table(data: Any) -> Table:
     if hasattr(data, "index") and (labels := data.index.tolist()) != list(index):
         index = labels
     if any(len(column) != len(index) for column in columns):
-        raise InputError("The table's columns differ in length; fill the gaps with None.")
+        raise InputError(f"The table's columns differ in length; fill the gaps with None, {_SETS}.")
     return Table(columns, len(index), source, index)
+
+
+def _holds_sets(data: Any) -> bool:
+    rows = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return bool(rows) and all(isinstance(row, set | frozenset) for row in rows)
 
 
 def _has_columns(data: Any) -> bool:
@@ -75,12 +90,16 @@ def _as_array(data: Any) -> NDArray[Any]:
         array = np.asarray(data)
     except ValueError as error:
         raise InputError(
-            "The table's rows differ in length; give each one cell per column."
+            f"The table's rows differ in length; give each one cell per column, {_SETS}."
         ) from error
     if array.shape == (0,):
         return np.zeros((0, 0), bool)
     if array.ndim != 2:
-        hint = "use Context.read for a file" if array.ndim == 0 else "give a list of rows"
+        hint = (
+            "use Context.read for a file"
+            if array.ndim == 0
+            else "give a list of rows, or a DataFrame"
+        )
         raise InputError(f"A table has 2 dimensions, not {array.ndim}; {hint}.")
     # Among strings, numpy would turn NaN into the text "nan".
     return np.asarray(data, object) if array.dtype.kind == "U" else array
@@ -94,8 +113,8 @@ def _column(name: str, values: Any, source: Source) -> Column:
         array = np.asarray(values)
     except ValueError:
         array = np.empty(())
-    if array.ndim != 1:
-        raise InputError(f"Column {name!r} is not a list of values; give one value per row.")
+    if array.ndim != 1 or (array.dtype == object and _COLLECTIONS & set(map(type, array))):
+        raise InputError(f"Column {name!r} is not a list of values; give one per row, {_SETS}.")
     if array.dtype.kind == "f" and array.itemsize < 8:
         array = array.astype(str).astype(np.float64)  # widening alone turns 0.1 into 0.10000000149
     # Whole numbers that a float cannot tell apart are codes.

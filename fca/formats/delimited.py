@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fca.errors import InputError
-from fca.formats.grid import Grid, Row
+from fca.formats.grid import Grid
+from fca.formats.margins import Row
 from fca.formats.text import UnstorableError, error_at, read_text, require_names, split_lines
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ def _separator(path: Path, text: str) -> str:
     best = max(_SEPARATORS, key=lambda separator: _fit(text, separator))
     if _fit(text, best) > 1:
         return best
-    return "\t" if path.suffix.lower() == ".tsv" else ","
+    return {".tsv": "\t", ".dat": " "}.get(path.suffix.lower(), ",")
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
@@ -114,9 +115,12 @@ def _quoted_rows(path: Path, text: str, separator: str) -> Iterator[Row]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise error_at(
-            path, line, f"a cell cannot be read ({error}); check its quotation marks"
-        ) from error
+        cause = (
+            f"is over {csv.field_size_limit():,} characters long"
+            if "limit" in str(error)
+            else "cannot be read"
+        )
+        raise error_at(path, line, f"a cell {cause}; check its quotation marks") from error
 
 
 def _blocks(text: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +22,10 @@ _SMALL_NUMBERS = 2**22  # a table with this many places costs little, whatever t
 
 def read(path: Path) -> Parsed:
     rows, numbers = _parse_plain(path) or _parse_any(path)
+    if not len(rows[len(rows) - 1]):
+        logging.getLogger("fca").info(
+            "%s ends with an empty line, which is an object without attributes.", path
+        )
     return Parsed(rows, range(1, len(rows) + 1), numbers)
 
 
@@ -28,6 +33,8 @@ def _parse_plain(path: Path) -> tuple[Incidence, list[int]] | None:
     """Parse ASCII with numbers small enough to index a table, as nearly every file is."""
     from fca.kernels.fimi import measure, renumber, scan
 
+    if not path.is_file():  # a pipe has no size, and can be read only once
+        return None
     with path.open("rb", buffering=0) as stream:
         text = np.empty(path.stat().st_size + 1, np.uint8)
         size = stream.readinto(text.data)
@@ -60,7 +67,7 @@ def _parse_any(path: Path) -> tuple[Incidence, list[int]]:
                     path,
                     line,
                     f"{shown(word)} is not an attribute number; "
-                    "list whole numbers from 0 up, separated by spaces",
+                    "list whole numbers from 0 up between spaces, or give --format baskets",
                 )
         intents.append([int(word) for word in words])
     numbers = sorted({number for intent in intents for number in intent})

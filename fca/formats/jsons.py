@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fca.errors import InputError
 from fca.formats.parsed import Parsed, row_lists, rows_from_keys
-from fca.formats.text import UnstorableError, error_at, read_text, shown
+from fca.formats.text import UnstorableError, first_repeat, read_json, shown
 
 if TYPE_CHECKING:
     from fca.context import Context
@@ -20,18 +19,12 @@ class _ContentError(Exception):
 
 
 def read(path: Path) -> Parsed:
-    text = read_text(path)
+    document = read_json(path)
     try:
-        # Numbers keep their spelling, since they may be names.
-        document = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_fields)
         return _parse_fcapy(document) if isinstance(document, list) else _parse_conexp(document)
-    except json.JSONDecodeError as error:
-        problem = f"the JSON is cut off or malformed at column {error.colno}; copy or save it again"
-        raise error_at(path, error.lineno, problem) from error
-    except (_ContentError, RecursionError) as error:
-        problem = str(error) if isinstance(error, _ContentError) else "it is nested too deeply"
+    except _ContentError as error:
         raise InputError(
-            f"{path} is not a context in conexp-clj's or FCApy's JSON: {problem}; "
+            f"{path} is not a context in conexp-clj's or FCApy's JSON: {error}; "
             "correct it, or export it again."
         ) from error
 
@@ -74,11 +67,6 @@ def _parsed(
         raise _ContentError(f"the attribute {shown(error.args[0])} is not listed") from error
 
 
-def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    _distinct([key for key, _ in pairs])
-    return dict(pairs)
-
-
 def _field(parent: object, key: str, kind: type = list) -> Any:
     if not isinstance(parent, dict) or not isinstance(parent.get(key), kind):
         raise _ContentError(f'"{key}" is missing or of the wrong type')
@@ -100,24 +88,15 @@ def _names(values: list[Any]) -> list[str]:
 
 
 def _distinct(values: list[Any]) -> list[str]:
-    if (repeated := _first_repeat(_names(values))) is not None:
+    if (repeated := first_repeat(_names(values))) is not None:
         raise _ContentError(f"{shown(repeated)} is listed twice")
     return values
-
-
-def _first_repeat(names: Iterable[str]) -> str | None:
-    seen = set()
-    for name in names:
-        if name in seen:
-            return name
-        seen.add(name)
-    return None
 
 
 def render_conexp(context: Context) -> str:
     objects, attributes = context.objects, context.attributes
     for names in (objects, attributes):
-        if (repeated := _first_repeat(names)) is not None:
+        if (repeated := first_repeat(names)) is not None:
             raise UnstorableError(f"the name {shown(repeated)} twice; rename one, or write .cex")
     incidence = [
         (name, attributes[column])

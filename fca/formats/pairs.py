@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fca.cells import respelled
 from fca.errors import InputError
 from fca.formats import delimited
 from fca.formats.parsed import Parsed, row_lists, rows_from_keys
@@ -17,6 +18,8 @@ from fca.table import Column, Table
 
 if TYPE_CHECKING:
     from fca.context import Context
+
+_FEWEST_RUNS = 10
 
 
 def _is_header(names: Iterable[str]) -> bool:
@@ -40,6 +43,12 @@ def holds_pairs(table: Table, line: int) -> bool:
             f"{shown(attributes.name)} may be a header or an object with its attribute; "
             "give --format csv or --format pairs."
         )
+    if _is_long_form(objects, attributes):
+        raise InputError(
+            f"{table.source.name} may list each {shown(objects.name)} on several rows, one for "
+            f"each {shown(attributes.name)}; give --format pairs --header to gather them, or "
+            "--format csv to make each row an object."
+        )
     if len(objects.levels.values) < len(table):
         logging.getLogger("fca").info(
             "%s: taking line %d for a table's header; if the rows are object-attribute pairs, "
@@ -48,6 +57,15 @@ def holds_pairs(table: Table, line: int) -> bool:
             line,
         )
     return False
+
+
+def _is_long_form(objects: Column, attributes: Column) -> bool:
+    """Whether many objects each fill a run of rows with different attributes, as receipts do."""
+    count, codes = len(objects.levels.values), objects.levels.codes
+    if not _FEWEST_RUNS <= count <= 0.8 * len(codes) or (np.diff(codes) < 0).any():
+        return False
+    distinct = np.unique(attributes.levels.codes.astype(np.int64) * count + codes)
+    return len(distinct) >= 0.9 * len(codes)
 
 
 def _resembles_values(column: Column) -> bool:
@@ -70,6 +88,7 @@ def parse(table: Table, header: bool | None) -> Parsed:
             raise table.source.error(cells.index(""), "half of the pair is missing; complete it")
     if header or (header is None and _is_header([objects[0], attributes[0]])):
         del objects[0], attributes[0]
+    objects, attributes = respelled(objects), respelled(attributes)
     intents: dict[str, list[str]] = {}
     for owner, attribute in zip(objects, attributes, strict=True):
         intents.setdefault(owner, []).append(attribute)
@@ -79,7 +98,7 @@ def parse(table: Table, header: bool | None) -> Parsed:
 
 def render(context: Context, lossy: bool, separator: str) -> str:
     objects, attributes = context.objects, context.attributes
-    if len(set(objects)) < len(objects) or len(set(attributes)) < len(attributes):
+    if any(len(set(respelled(names))) < len(names) for names in (objects, attributes)):
         raise UnstorableError("two objects or attributes of one name; rename one, or write .cxt")
     if not context.crosses:
         raise UnstorableError("a context without crosses; write .cxt")

@@ -1,4 +1,4 @@
-"""Files that hold a table: of crosses, of object-attribute pairs, or of values to be scaled."""
+"""Files that hold a table: of crosses, pairs or baskets, or of values to be scaled."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ import numpy as np
 from fca.cells import MISSING_NUMBER, decimal_marks, is_mark
 from fca.errors import InputError
 from fca.files import StrPath
-from fca.formats import SUFFIXES, delimited, pairs
-from fca.formats.grid import Gathered, gather, require_header
+from fca.formats import SUFFIXES, baskets, delimited, pairs
+from fca.formats.grid import Gathered, Grid, gather
+from fca.formats.header import require_header
 from fca.formats.parsed import Parsed
 from fca.scaling.scaling import Scales, Scaling, parse_table
 from fca.table import Table
@@ -50,6 +51,10 @@ def read(
     header: bool | None = None,
     decimal: str | None = None,
 ) -> Parsed:
+    if format == "baskets":
+        if scales is not None:
+            raise InputError(f"{path} holds baskets, which are not scaled; leave out --scales.")
+        return baskets.parse(path, _grid(path, format, sheet).rows, bool(header), names)
     if format == "pairs":
         return pairs.parse(_load(path, format, sheet, False, decimal).table, header)
     loaded = _load(path, format, sheet, header, decimal)
@@ -71,15 +76,17 @@ def _load(
 ) -> Gathered:
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark is '.' or ',', not {decimal!r}.")
+    return gather(path, _grid(path, format, sheet), header, decimal)
+
+
+def _grid(path: Path, format: str | None, sheet: str | None) -> Grid:
     if format == "xlsx" or path.suffix.lower() == ".xlsx":
         from fca.formats.xlsx import read_grid
 
-        grid = read_grid(path, sheet)
-    elif sheet is None:
-        grid = delimited.read_grid(path)
-    else:
+        return read_grid(path, sheet)
+    if sheet is not None:
         raise InputError(f"{path} is not a workbook, so it has no sheets; leave out --sheet.")
-    return gather(path, grid, header is not False, decimal)
+    return delimited.read_grid(path)
 
 
 def _require_last_cell(table: Table) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fca.errors import InputError
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from fca.context import Context
 
 _SHOWN = 40
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class UnstorableError(Exception):
@@ -34,6 +36,40 @@ def read_text(path: Path) -> str:
     if not text:
         raise InputError(f"{path} is empty; save or copy it again.")
     return text
+
+
+def read_json(path: Path) -> Any:
+    """Numbers come as text, since they may be names and may have any length."""
+
+    def fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found = dict(pairs)
+        if len(found) < len(pairs):
+            key = shown(first_repeat(key for key, _ in pairs))
+            raise InputError(f"{path} gives the key {key} twice; remove one.")
+        return found
+
+    text = read_text(path)
+    try:
+        document = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=fields)
+        if _SURROGATE.search(text):  # half of a pair could be neither printed nor written
+            json.dumps(document, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        problem = f"the JSON is cut off or malformed at column {error.colno}; copy or save it again"
+        raise error_at(path, error.lineno, problem) from error
+    except RecursionError as error:
+        raise InputError(f"{path} is nested too deeply; export it again.") from error
+    except UnicodeEncodeError as error:
+        raise InputError(f"{path} has a name that is not valid Unicode; correct it.") from error
+    return document
+
+
+def first_repeat(names: Iterable[str]) -> str | None:
+    seen = set()
+    for name in names:
+        if name in seen:
+            return name
+        seen.add(name)
+    return None
 
 
 def split_lines(text: str) -> list[str]:

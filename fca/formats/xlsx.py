@@ -6,25 +6,53 @@ import io
 import logging
 import re
 import zipfile
-import zlib
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from fca.cells import cell_text, is_mark
-from fca.errors import InputError, LimitError
-from fca.formats.grid import NOTE, Grid
+from fca.errors import FcaError, InputError, LimitError
+from fca.formats.grid import Grid
+from fca.formats.margins import NOTE
 from fca.formats.text import UnstorableError, require_names, shown
 
 if TYPE_CHECKING:
     from fca.context import Context
 
 MAX_CELLS = 50_000_000
+MAX_GAP_CELLS = 5_000_000
+"""In the empty rows and columns before a sheet's last value."""
+MAX_INFLATION = 200  # sheets pack to about a twentieth
+_ANY_INFLATION = 50_000_000  # bytes
 _MAX_ROWS, _MAX_COLUMNS, _MAX_TEXT = 2**20, 2**14, 2**15 - 1
-_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})([0-9]{1,9})"')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*><(?!/)')
+_CHUNK, _OVERLAP = 2**20, 2**8
 
 
 def read_grid(path: Path, sheet: str | None) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    sheets = _load(path, sheet)
+    # A cover sheet or a sheet of notes has a single column.
+    tables = [s for s in sheets if s.width > 1] or [s for s in sheets if s.width]
+    if len(tables) > 1:
+        names = ", ".join(shown(table.name) for table in tables)
+        raise InputError(f"{path} has tables on the sheets {names}; choose one with --sheet.")
+    if tables and len(sheets) > 1:
+        logging.getLogger("fca").info("%s: reading the sheet %s.", path, shown(tables[0].name))
+    rows = []
+    if tables:
+        # For cells that do not state their place, which `_require_small` cannot see.
+        _require_room(
+            path, tables[0].end[0] + 1, tables[0].end[1] + 1, tables[0].width * tables[0].height
+        )
+        rows = tables[0].to_python(skip_empty_area=False)
+        _unmerge(rows, tables[0].merged_cell_ranges or [])
+    cells = ([cell_text(value).replace("\0", "") for value in row] for row in rows)
+    return Grid(enumerate(cells, 1), ".")
+
+
+def _load(path: Path, sheet: str | None) -> list[Any]:
+    """The sheet of this name, or else all visible ones."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     data = path.read_bytes()
     try:
@@ -36,52 +64,78 @@ def read_grid(path: Path, sheet: str | None) -> Grid:
             visible = [
                 s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
             ]
-            sheets = [
+            return [
                 book.get_sheet_by_name(name, load_merged_cells=True)
                 for name in (visible if sheet is None else [sheet])
             ]
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except (FcaError, MemoryError):
+        raise
+    except Exception as error:  # zipfile and its decompressors raise a dozen kinds for damage
         raise InputError(
             f"{path} is damaged, locked or not an .xlsx workbook; save it again from a spreadsheet."
         ) from error
-    # A cover sheet or a sheet of notes has a single column.
-    tables = [s for s in sheets if s.width > 1] or [s for s in sheets if s.width]
-    if len(tables) > 1:
-        names = ", ".join(shown(table.name) for table in tables)
-        raise InputError(f"{path} has tables on the sheets {names}; choose one with --sheet.")
-    if tables and len(sheets) > 1:
-        logging.getLogger("fca").info("%s: reading the sheet %s.", path, shown(tables[0].name))
-    rows = tables[0].to_python(skip_empty_area=False) if tables else []
-    if tables:
-        _unmerge(rows, tables[0].merged_cell_ranges or [])
-    cells = ([cell_text(value).replace("\0", "") for value in row] for row in rows)
-    return Grid(enumerate(cells, 1), ".")
 
 
 def _unmerge(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
     """A merged cell's value holds for each of its rows, and a cross for each of its columns too."""
-    for (top, left), (bottom, right) in ranges:
-        if top < len(rows) and left < len(rows[top]):
+    free_from: dict[int, int] = {}  # by column; overlapping ranges would cost their whole area each
+    for (top, left), (bottom, right) in sorted(ranges):
+        if free_from.get(left, 0) <= top < len(rows) and left < len(rows[top]):
+            free_from[left] = max(top, bottom) + 1
             value = rows[top][left]
             end = min(right if is_mark(cell_text(value)) else left, len(rows[top]) - 1) + 1
             for row in rows[top : bottom + 1]:
-                if row.count("") < len(row):  # an empty row only makes a title or header taller
+                if any(
+                    cell != "" for cell in row
+                ):  # an empty row only makes a title or header taller
                     row[left:end] = [value] * (end - left)
 
 
 def _require_small(path: Path, data: bytes) -> None:
-    """The reader allocates every cell up to the last one in use, however empty the rest is."""
+    """The reader allocates every cell up to the last value, and aborts if that fails.
+
+    A sheet's stated dimension is no guide: it may be missing, and counts formatted empty cells.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for name in archive.namelist():
-            with archive.open(name) as member:
-                last = _LAST_CELL.search(member.read(4096))
-            if last:
-                width = sum((letter - 64) * 26**p for p, letter in enumerate(reversed(last[1])))
-                if width * int(last[2]) > MAX_CELLS:
-                    raise LimitError(
-                        f"{path} has a sheet of over {MAX_CELLS:,} cells, up to "
-                        f"{(last[1] + last[2]).decode()}; delete stray cells, or save it as CSV."
-                    )
+        size = sum(member.file_size for member in archive.infolist())
+        if size > max(_ANY_INFLATION, MAX_INFLATION * len(data)):
+            raise LimitError(
+                f"{path} unpacks to {size:,} bytes, over {MAX_INFLATION} times its size; "
+                "save it as CSV."
+            )
+        for member in archive.infolist():
+            if "worksheets/" in member.filename:
+                with archive.open(member) as stream:
+                    rows, columns = _places_in_use(stream)
+                if rows:
+                    _require_room(path, max(rows), max(columns), len(rows) * len(columns))
+
+
+def _places_in_use(sheet: IO[bytes]) -> tuple[set[int], set[int]]:
+    """The numbers of the rows and of the columns that hold a value."""
+    rows: set[bytes] = set()
+    columns: set[bytes] = set()
+    text = b""
+    while chunk := sheet.read(_CHUNK):
+        text = text[-_OVERLAP:] + chunk
+        cells = _FILLED_CELL.findall(text)
+        columns.update(map(itemgetter(0), cells))
+        rows.update(map(itemgetter(1), cells))
+    return set(map(int, rows)), {
+        sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+        for letters in columns
+    }
+
+
+def _require_room(path: Path, height: int, width: int, used: int) -> None:
+    if height * width > min(MAX_CELLS, used + MAX_GAP_CELLS):
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
+        flaw = f"over {MAX_CELLS:,} cells" if used > MAX_CELLS else "values far from the others"
+        raise LimitError(
+            f"{path} has a sheet with {flaw}, up to {xl_rowcol_to_cell(height - 1, width - 1)}; "
+            "delete stray cells, or save it as CSV."
+        )
 
 
 def render(context: Context) -> bytes:

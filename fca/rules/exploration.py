@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -135,16 +135,14 @@ class Exploration:
     @classmethod
     def open(cls, path: StrPath) -> Exploration:
         with storage.opened(path, KIND, VERSION) as (_, fields, _):
-            exploration = cls(from_rows(fields["objects"], fields["attributes"]))
-            for answer in fields["answers"]:
-                exploration.answers.append(
-                    Counterexample(answer["name"], tuple(answer["attributes"]))
-                    if "name" in answer
-                    else Implication(
-                        tuple(answer["premise"]), tuple(answer["conclusion"]), answer["support"]
-                    )
-                )
-            exploration._gather_examples()
+            try:
+                exploration = cls(from_rows(fields["objects"], fields["attributes"]))
+                exploration.answers = list(map(_stored_answer, fields["answers"]))
+                exploration._gather_examples()
+                if not all(exploration.context.holds(*each[:2]) for each in exploration.accepted):
+                    raise ValueError("an example contradicts an accepted implication")
+            except InputError as error:  # the file is at fault, not a name that the user gave
+                raise ValueError(error) from error
             return exploration
 
     @classmethod
@@ -177,6 +175,12 @@ class Exploration:
     def _gather_examples(self) -> None:
         self.context = self.start.add_objects(dict(self.counterexamples))
         self._open = None
+
+
+def _stored_answer(fields: dict[str, Any]) -> Implication | Counterexample:
+    if "name" in fields:
+        return Counterexample(fields["name"], tuple(fields["attributes"]))
+    return Implication(tuple(fields["premise"]), tuple(fields["conclusion"]), fields["support"])
 
 
 def explore(context: Context, expert: Expert, *, path: StrPath | None = None) -> Exploration:

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal
 from unicodedata import normalize
 
@@ -10,7 +11,9 @@ import numpy as np
 
 from fca.cells import MISSING_NUMBER, as_crosses, decimal_marks
 from fca.formats.text import shown
-from fca.scaling.scales import DEFAULT_BINS, Scale, categories, even_cuts, finite
+from fca.scaling.cuts import even_cuts, finite
+from fca.scaling.lists import list_separator
+from fca.scaling.scales import DEFAULT_BINS, Scale, categories
 from fca.table import Column, Table
 
 NameColumn = str | Literal[False] | None
@@ -21,9 +24,11 @@ MAX_UNIQUE_TEXTS = 20
 
 _IDENTIFIER = r"(?i:|#|(.*[ _.])?id|name|no\.?|nr\.?|index|unnamed: 0)|.*[a-z]I[dD]"
 _NAME_HEADER = re.compile(rf"{_IDENTIFIER}|(?i:(.*[ _])?(id|name|object|title)s?)")
+_KEY = re.compile(r"(?i:(.*[ _.])?id|.+[ _](no|nr)\.?)|.*[a-z](I[dD]|N[or])")
 _CODE = re.compile("[A-Z]{2,5}")
 _SAMPLE = 1000
 _FEWEST_TO_TELL = 10
+_FEWEST_REMARKS = 5
 _LONGEST_LABEL = 60
 
 _log = logging.getLogger("fca")
@@ -36,6 +41,9 @@ def choose_scale(column: Column) -> Scale:
         return Scale("ordinal", column.order)
     if re.fullmatch(_IDENTIFIER, column.name) and len(column) > 1 and _identifies(column):
         return Scale("ignored")
+    if column.is_numeric and _KEY.fullmatch(column.name) and not (column.numbers() % 1 > 0).any():
+        keys = np.unique(finite(column.numbers())).tolist()  # their size means nothing
+        return Scale("nominal", keys) if len(keys) <= MAX_UNIQUE_TEXTS else Scale("ignored")
     if column.is_numeric:
         numbers = column.numbers()
         few = len(np.unique(finite(numbers[:_SAMPLE]))) <= MAX_STEPS
@@ -44,8 +52,10 @@ def choose_scale(column: Column) -> Scale:
         return Scale("binned", even_cuts(numbers, DEFAULT_BINS))
     filled = [value for value in column.levels.values if value.lower() not in MISSING_NUMBER]
     _require_no_slip(column, filled)
-    if len(filled) > max(MAX_UNIQUE_TEXTS, len(column) // 2):
-        return Scale("ignored")  # identifiers or free text, which rows do not share
+    if separator := list_separator(filled):
+        return Scale("multiple", separator=separator).fitted(column)
+    if _is_free_text(column, filled):
+        return Scale("ignored")
     values = categories(column)
     _report_look_alikes(column, values)
     return _unordered(values)
@@ -57,7 +67,8 @@ def with_na_settled(scale: Scale, column: Column, table: Table) -> Scale:
         return scale
     others = [str(value) for value in scale.values or () if value != "NA"]
     if table.source.has_bare_na or (table.na_is_missing and not any(map(_CODE.fullmatch, others))):
-        return _unordered(others, missing=["NA"])
+        kind = scale.kind if scale.kind == "multiple" else _unordered(others).kind
+        return replace(scale, kind=kind, values=others, missing=["NA"])
     _log.warning(
         "%s: NA counts as a value in column %s; if it means missing, clear those cells, or give "
         'its scale missing = ["NA"].',
@@ -67,8 +78,16 @@ def with_na_settled(scale: Scale, column: Column, table: Table) -> Scale:
     return scale
 
 
-def _unordered(values: list[str], missing: Sequence[str] = ()) -> Scale:
-    return Scale("dichotomic" if len(values) == 2 else "nominal", values, missing=missing)
+def _is_free_text(column: Column, filled: list[str]) -> bool:
+    """Whether the column holds identifiers or remarks, which rows do not share."""
+    values, codes = column.levels
+    rows = np.array([value.lower() not in MISSING_NUMBER for value in values], bool)[codes].sum()
+    is_occasional = _FEWEST_REMARKS <= len(filled) == rows <= len(column) // 2
+    return bool(is_occasional or len(filled) > max(MAX_UNIQUE_TEXTS, rows // 2))
+
+
+def _unordered(values: list[str]) -> Scale:
+    return Scale("dichotomic" if len(values) == 2 else "nominal", values)
 
 
 def _holds_answers(column: Column) -> bool:

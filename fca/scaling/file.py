@@ -23,40 +23,53 @@ _HELP = """\
 #         "ordinal"       >= each value, listed from least to greatest (<= with descending = true)
 #         "interordinal"  both <= and >= each value
 #         "binned"        one attribute for each range between the values
+#         "multiple"      one attribute for each value, where a cell lists several
 #         "cross"         one attribute, for a column of yes and no
 #         "ignored"       no attribute
 # Without values, a scale takes those in the table; bins = 5 cuts numbers into five even bins.
 # missing = ["-99"] names further missing values; mark_missing = true gives them an attribute.
 
 """
+# tomllib's memory grows with the square of a dotted key's length.
+_DEEP_KEY = re.compile(r"(?m)^(?:[^=.,#\n]*\.){100}")
 _OPTIONS = {field.name: field.default for field in fields(Scale) if field.name != "kind"}
 
 
 def read(path: Path) -> tuple[dict[str, Scale], NameColumn]:
     text = "\n".join(split_lines(read_text(path)))
+    if _DEEP_KEY.search(text):
+        raise InputError(f"{path} is nested too deeply; start from `fca scale TABLE`.")
     try:
         document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        repr(document)  # refuses a hexadecimal number that is too long to be spelled
+    except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}; correct it.") from error
-    if document.get("version", VERSION) != VERSION:
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} has too long a number or too deep a list; correct it.") from error
+    if str(document.get("version", VERSION)) != str(VERSION):
         raise InputError(f"{path} is not a version {VERSION} scales file; upgrade fca-symbols.")
-    _require_keys(str(path), document, ["version", "names", "columns"])
+    if problem := _unknown_key(document, ["version", "names", "columns"]):
+        raise InputError(f"{path}: {problem}")
     columns, names = document.get("columns"), document.get("names")
     if not isinstance(columns, dict):
         raise InputError(f"{path} has no [columns.NAME] sections; start from `fca scale TABLE`.")
     if not (names is None or names is False or isinstance(names, str)):
         raise InputError(f"{path}: give names as a column's name in quotation marks, or false.")
-    return {name: _scale(_place(path, text, name), entry) for name, entry in columns.items()}, names
+    scales = {}
+    for name, entry in columns.items():
+        try:
+            scales[name] = _scale(entry)
+        except InputError as error:
+            raise InputError(f"{_place(path, text, name)}: {error}") from None
+    return scales, names
 
 
-def _scale(place: str, entry: Any) -> Scale:
+def _scale(entry: Any) -> Scale:
     if not isinstance(entry, dict) or "scale" not in entry:
-        raise InputError(f'{place} has no scale; add a line such as scale = "nominal".')
-    _require_keys(place, entry, ["scale", *_OPTIONS])
-    try:
-        return Scale(str(entry.pop("scale")).lower(), **entry)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError('It has no scale; add a line such as scale = "nominal".')
+    if problem := _unknown_key(entry, ["scale", *_OPTIONS]):
+        raise InputError(problem)
+    return Scale(str(entry.pop("scale")).lower(), **entry)
 
 
 def _place(path: Path, text: str, column: str) -> str:
@@ -65,10 +78,9 @@ def _place(path: Path, text: str, column: str) -> str:
     return f"{path}{line}, column {shown(column)}"
 
 
-def _require_keys(place: str, entry: Mapping[str, Any], known: list[str]) -> None:
-    for key in entry:
-        if key not in known:
-            raise InputError(f"{place}: {shown(key)} is not a setting; use {', '.join(known)}.")
+def _unknown_key(entry: Mapping[str, Any], known: list[str]) -> str | None:
+    key = next((key for key in entry if key not in known), None)
+    return None if key is None else f"{shown(key)} is not a setting; use {', '.join(known)}."
 
 
 def settings(scale: Scale) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """The scales of Ganter and Wille's Formal Concept Analysis (1999), section 1.3, and bins.
 
 Each scale orders its attributes so that those of any one value are consecutive. A scaled column
-is then just a first attribute and a count for each row.
+is then just a first attribute and a count for each row. A column of lists takes one such run for
+each of their places.
 """
 
 import logging
-import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,21 +19,25 @@ from numpy.typing import NDArray
 from fca.cells import MISSING, MISSING_NUMBER, as_crosses, category, cell_text, is_mark
 from fca.errors import InputError
 from fca.formats.text import shown
+from fca.scaling.cuts import ISO_DATE, date_cuts, dates, day, even_cuts, finite
+from fca.scaling.lists import items, list_runs
+from fca.scaling.runs import Runs
 from fca.set_table import plain
 from fca.table import Column, Numbers
 
-KINDS = ("cross", "nominal", "dichotomic", "ordinal", "interordinal", "binned", "ignored")
+KINDS = (
+    "cross",
+    "nominal",
+    "dichotomic",
+    "multiple",
+    "ordinal",
+    "interordinal",
+    "binned",
+    "ignored",
+)
 DEFAULT_BINS = 4
-_MAX_BINS = 10_000
+MAX_BINS = 10_000
 _SHOWN_VALUES = 6
-
-
-class Runs(NamedTuple):
-    """Row `i` has `counts[i]` consecutive attributes, from `firsts[i]` on."""
-
-    attributes: list[str]
-    firsts: NDArray[np.int32]
-    counts: NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Scale:
     Left out, they are taken from the table: all that occur, or the cuts for `bins` equally full
     bins. An ordinal scale gives `>=` attributes, or `<=` ones if `descending`. `missing` lists
     further spellings of a missing value, which has no attribute unless `mark_missing` is set.
+    The cells under a multiple scale list values with a `separator` between, by default a comma.
     """
 
     kind: str
@@ -51,12 +57,12 @@ class Scale:
     descending: bool = False
     missing: Sequence[str | float] = ()
     mark_missing: bool = False
+    separator: str = ","
 
     def __post_init__(self) -> None:
         for field in ("values", "missing"):
             if isinstance(given := getattr(self, field), np.ndarray | range | list | tuple):
-                unboxed = tuple(v.item() if isinstance(v, np.generic) else v for v in given)
-                object.__setattr__(self, field, unboxed)
+                object.__setattr__(self, field, tuple(map(_unboxed, given)))
         if problem := self._problem():
             raise InputError(problem)
 
@@ -65,15 +71,21 @@ class Scale:
             return f"There is no scale {shown(self.kind)}; choose from {', '.join(KINDS)}."
         if not (isinstance(self.descending, bool) and isinstance(self.mark_missing, bool)):
             return "Give descending and mark_missing as true or false."
-        if not isinstance(self.missing, tuple):
+        if not isinstance(self.missing, tuple) or not all(
+            isinstance(value, str | int | float) for value in self.missing
+        ):
             return "Give missing as a list of values."
+        if not (isinstance(self.separator, str) and self.separator):
+            return "Give the separator as a text in quotation marks."
+        if self.separator != "," and self.kind != "multiple":
+            return "Only a multiple scale has a separator; leave that out."
         if self.descending and self.kind != "ordinal":
             return "Only an ordinal scale can be descending; leave that out."
         if self.bins is not None:
             if self.kind not in ("binned", "ordinal", "interordinal") or self.values is not None:
                 return "Give bins only to a binned, ordinal or interordinal scale without values."
-            if type(self.bins) is not int or not 2 <= self.bins <= _MAX_BINS:
-                return f"Give bins as a whole number from 2 to {_MAX_BINS:,}."
+            if type(self.bins) is not int or not 2 <= self.bins <= MAX_BINS:
+                return f"Give bins as a whole number from 2 to {MAX_BINS:,}."
         return None if self.values is None else self._problem_of(self.values)
 
     def _problem_of(self, values: Sequence[Any]) -> str | None:
@@ -83,12 +95,14 @@ class Scale:
             all(isinstance(value, str) for value in values) or all(map(_is_number, values))
         ):
             return "Give values as a list of numbers, or as a list of texts in quotation marks."
+        if self.kind == "multiple" and self._is_numeric:
+            return "Give the values of a multiple scale in quotation marks."
         if len(set(values)) < len(values):
             return "A value is listed twice; remove one."
         if self.kind == "dichotomic" and len(values) != 2:
             return f"A dichotomic scale has 2 values, not {len(values)}; make it nominal."
-        if self.kind == "binned" and not (values and self._is_numeric):
-            return "Give a binned scale the numbers between its bins as values."
+        if self.kind == "binned" and not (self._is_numeric or self._is_dated):
+            return "Give a binned scale the numbers between its bins, or ascending ISO dates."
         if self._is_numeric and self._is_ordered and list(values) != sorted(values):
             return "List the values in ascending order."
         return None
@@ -96,6 +110,12 @@ class Scale:
     @property
     def _is_numeric(self) -> bool:
         return bool(self.values and not isinstance(self.values[0], str))
+
+    @property
+    def _is_dated(self) -> bool:
+        texts = list(map(str, self.values or ()))
+        are_days = all(ISO_DATE.fullmatch(text) and text == day(text) for text in texts)
+        return self._is_ordered and bool(texts) and are_days and texts == sorted(texts)
 
     @property
     def _is_ordered(self) -> bool:
@@ -117,13 +137,20 @@ class Scale:
             return replace(self, values=column.order)
         column = self._cleared(column)
         values: list[Any]
+        is_cut = self.kind == "binned" or self.bins
         if self._is_ordered and not column.is_numeric:
-            raise InputError(
-                f"{column.source.name} has more than numbers in column {shown(column.name)}; "
-                "correct it, or list its values from least to greatest in an ordinal scale."
-            )
-        if self.kind == "binned" or self.bins:
+            if not (days := dates(column)):
+                raise InputError(
+                    f"{column.source.name} has more than numbers or ISO dates in column "
+                    f"{shown(column.name)}; correct it, or list its values from least to greatest "
+                    "in an ordinal scale."
+                )
+            values = date_cuts(days, self.bins or DEFAULT_BINS) if is_cut else sorted(set(days))
+        elif is_cut:
             values = even_cuts(column.numbers(), self.bins or DEFAULT_BINS)
+        elif self.kind == "multiple":
+            listed = {item for cell in column.levels.values for item in items(cell, self.separator)}
+            values = sorted(listed.difference(map(cell_text, self.missing)))
         elif column.is_numeric:
             values = np.unique(finite(column.numbers())).tolist()
         else:
@@ -135,8 +162,23 @@ class Scale:
                 f"{column.source.name}, column {shown(column.name)}: {error}"
             ) from None
 
-    def apply(self, column: Column) -> Runs:
+    def apply(self, column: Column) -> list[Runs]:
         """Scale `column`; the scale must be fitted."""
+        return self._list_runs(column) if self.kind == "multiple" else [self._run(column)]
+
+    def _list_runs(self, column: Column) -> list[Runs]:
+        values, codes = column.levels
+        places = {category(str(value)): place for place, value in enumerate(self.values or ())}
+        missing = set(map(cell_text, self.missing))
+        lists = [items(cell, self.separator) - missing for cell in values]
+        _report_unlisted(column, np.array([not own <= places.keys() for own in lists], bool)[codes])
+        attributes = [f"{column.name}={value}" for value in self.values or ()]
+        blank = [len(attributes)] * self.mark_missing
+        attributes += [f"{column.name} missing"] * self.mark_missing
+        chosen = [sorted(places[i] for i in own if i in places) if own else blank for own in lists]
+        return list_runs(column, attributes, chosen)
+
+    def _run(self, column: Column) -> Runs:
         if self.kind == "cross" or self._is_numeric:
             column = self._cleared(column)
         rows: slice | NDArray[np.int32] = slice(None)
@@ -179,12 +221,19 @@ class Scale:
         }
         listed |= {category(cell_text(value)): np.nan for value in self.missing}
         values = column.levels.values
+        if self._is_dated:  # a date between two of the scale's lies halfway between their ranks
+            days = list(map(str, self.values or ()))
+            listed = {
+                text: (bisect_left(days, day(text)) + bisect_right(days, day(text)) - 1) / 2
+                for text in filter(ISO_DATE.fullmatch, values)
+            } | listed
         ranks = np.array(
             [listed.get(category(v), np.nan if v.lower() in MISSING else -1) for v in values]
         )
         if self._is_ordered and (ranks == -1).any():
+            remedy = "write it as YYYY-MM-DD" if self._is_dated else "add it to the values"
             raise column.level_error(
-                int(np.argmax(ranks == -1)), "has no place in its scale; add it to the values"
+                int(np.argmax(ranks == -1)), f"has no place in its scale; {remedy}"
             )
         return ranks.astype(float), np.arange(len(self.values or ()), dtype=float)
 
@@ -215,35 +264,10 @@ def categories(column: Column) -> list[str]:
     )
 
 
-def finite(numbers: Numbers) -> Numbers:
-    return numbers[np.isfinite(numbers)]
-
-
-def even_cuts(numbers: Numbers, bins: int) -> list[float]:
-    """Round numbers that cut `numbers` into at most `bins` bins, about equally full."""
-    ordered = np.sort(finite(numbers))
-    if not len(ordered) or ordered[0] == ordered[-1]:
-        return ordered[:1].tolist()
-    cuts = set()
-    slack = len(ordered) // (10 * bins)  # the rows that may change bins, for a rounder cut
-    second = np.searchsorted(ordered, ordered[0], "right")  # no cut may leave the first bin empty
-    for part in range(1, bins):
-        middle = max(part * len(ordered) // bins, second)
-        start = np.searchsorted(ordered, ordered[max(middle - slack, second)])
-        cuts.add(_roundest(ordered[start - 1], ordered[min(middle + slack, len(ordered) - 1)]))
-    return sorted(cuts)
-
-
-def _roundest(low: float, high: float) -> float:
-    """The number with the fewest digits that is above `low` and at most `high`."""
-    middle = float(low / 2 + high / 2)
-    coarsest = -math.floor(math.log10(max(abs(low), abs(high)))) - 1
-    for digits in range(coarsest, coarsest + 17):
-        for number in (middle, float(high)):
-            with suppress(OverflowError):
-                if low < round(number, digits) <= high:
-                    return round(number, digits) + 0.0
-    return float(high)
+def _unboxed(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    return day(value.isoformat()) if isinstance(value, date) else value
 
 
 def _is_number(value: object) -> bool:

@@ -11,22 +11,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fca.errors import InputError, LimitError
+from fca.errors import InputError
 from fca.files import StrPath, write_text
 from fca.formats.arrays import as_table
 from fca.formats.parsed import Parsed
 from fca.formats.text import shown
-from fca.incidence import Incidence, offsets
+from fca.incidence import Incidence
 from fca.scaling.choice import NameColumn, choose_scale, name_column, with_na_settled
-from fca.scaling.scales import Runs, Scale
+from fca.scaling.runs import expand
+from fca.scaling.scales import Scale
 from fca.set_table import plain
 from fca.table import Column, Table
 
 if TYPE_CHECKING:
     from fca.context import Context
 
-MAX_CROSSES = 500_000_000
-_BLOCK = 2**17  # the runs expanded at a time
 _SHOWN_COLUMNS = 40
 
 Scales = Mapping[Any, Any]
@@ -61,7 +60,7 @@ class Scaling:
     @classmethod
     def choose(cls, table: Any, scales: Scales | None = None, names: NameColumn = None) -> Scaling:
         """Fit the given `scales` to `table`, and choose one for each of its other columns."""
-        table = _table(table)
+        table = open_table(table)
         given = {
             name: scale.fitted(table[name]) for name, scale in cls(scales or {}).scales.items()
         }
@@ -92,7 +91,7 @@ class Scaling:
 
     def fitted(self, table: Any, names: NameColumn = None) -> Scaling:
         """These scales, with the values that they leave open taken from `table`."""
-        table = _table(table)
+        table = open_table(table)
         scales = {
             name: scale if scale.kind == "ignored" else scale.fitted(table[name])
             for name, scale in self.scales.items()
@@ -105,7 +104,7 @@ class Scaling:
         """Scale `table`, which may hold other rows than those the scales were chosen for."""
         from fca.context import Context
 
-        return Context(*parse_table(_table(table), self))
+        return Context(*parse_table(open_table(table), self))
 
     def __str__(self) -> str:
         lines = [f"{plain(name)}: {scale}" for name, scale in self.scales.items()]
@@ -121,7 +120,7 @@ def scale(table: Any, scales: Scales | None = None, names: NameColumn = None) ->
     >>> scale({"floors": [1, 3, 2]}, {"floors": "ordinal"}).attributes
     ('floors>=1', 'floors>=2', 'floors>=3')
     """
-    table = _table(table)
+    table = open_table(table)
     return _announced(Scaling.choose(table, scales, names), table).apply(table)
 
 
@@ -153,15 +152,19 @@ def parse_table(
         left_out = ", ".join(map(shown, unused))
         _log.warning("%s: leaving out %s, for lack of a scale.", table.source.name, left_out)
     runs = [
-        scale.apply(table[name])
+        run
         for name, scale in scaling.fitted(table).scales.items()
         if scale.kind != "ignored"
+        for run in scale.apply(table[name])
     ]
     attributes = [attribute for run in runs for attribute in run.attributes]
-    return Parsed(_expand(runs, table), _objects(table, naming), attributes)
+    if not attributes:
+        _log.warning("%s: no column gives an attribute; choose their scales.", table.source.name)
+    return Parsed(expand(runs, table), _objects(table, naming), attributes)
 
 
-def _table(table: Any) -> Table:
+def open_table(table: Any) -> Table:
+    """A path, a DataFrame, a dict of columns, a 2-D array or a `Table`, as a `Table`."""
     from fca.formats.tables import read_table
 
     return read_table(table) if isinstance(table, str | PathLike) else as_table(table)
@@ -191,23 +194,3 @@ def _objects(table: Table, naming: Column | None) -> Sequence[object]:
     if "" in names:
         raise table.source.error(names.index(""), "the row has no name; give it one, or delete it")
     return names
-
-
-def _expand(runs: list[Runs], table: Table) -> Incidence:
-    """Spell out each row's runs of attributes, column after column."""
-    shifts = offsets(np.array([len(run.attributes) for run in runs], np.int64))
-    starts = offsets(sum((run.counts for run in runs), np.zeros(len(table), np.int64)))
-    if starts[-1] > MAX_CROSSES:
-        raise LimitError(
-            f"{table.source.name} would scale to {starts[-1]:,} crosses, over the limit of "
-            f"{MAX_CROSSES:,}; give its ordinal scales fewer values, or bins."
-        )
-    items = np.empty(starts[-1], np.int32)
-    step = max(_BLOCK // max(len(runs), 1), 1000)
-    for top in range(0, len(table) if runs else 0, step):
-        firsts = (np.column_stack([r.firsts[top : top + step] for r in runs]) + shifts[:-1]).ravel()
-        counts = np.column_stack([r.counts[top : top + step] for r in runs]).ravel()
-        places = offsets(counts)
-        block = np.repeat(firsts - places[:-1], counts) + np.arange(places[-1])
-        items[starts[top] : starts[top] + len(block)] = block
-    return Incidence(starts, items, int(shifts[-1]))

@@ -2,18 +2,17 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from os import PathLike
-from typing import Any, Literal
+from typing import Literal
 from unicodedata import normalize
 
 import numpy as np
 
 from fca.cells import MISSING, MISSING_NUMBER, as_crosses, decimal_marks, is_mark
 from fca.errors import InputError, LimitError
-from fca.formats.arrays import as_table
-from fca.formats.tables import read_table
 from fca.formats.text import shown
 from fca.scaling.choice import choose_scale, name_column
+from fca.scaling.lists import items, list_separator
+from fca.scaling.scaling import open_table as open_table
 from fca.table import Column, Table
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.identifiers import is_identifier
@@ -30,6 +29,8 @@ class Feature:
     usual: float = 0
     """What stands in for a missing number or answer."""
     categories: Sequence[str] = ()
+    separator: str | None = None
+    """What stands between the categories of a cell that lists several."""
 
     @property
     def width(self) -> int:
@@ -39,8 +40,10 @@ class Feature:
     def encode(self, column: Column, fill_missing: bool) -> Numbers:
         if self.kind == "category":
             places = {value: place for place, value in enumerate(self.categories)}
-            codes = [places.get(_category(value), -1) for value in column.levels.values]
-            return np.eye(self.width)[np.array(codes)[column.levels.codes]]
+            indicators = np.zeros((len(column.levels.values), self.width))
+            for row, value in zip(indicators, column.levels.values, strict=True):
+                row[[places.get(each, -1) for each in _categories(value, self.separator)]] = 1
+            return indicators[column.levels.codes]
         numbers = column.numbers() if self.kind == "number" else _answers(column)
         if (missing := np.isnan(numbers)).any() and not fill_missing:
             raise column.source.error(
@@ -51,11 +54,6 @@ class Feature:
         if (infinite := np.isinf(numbers)).any():
             raise column.error(int(infinite.argmax()), "is not a finite number; correct it")
         return np.where(missing, self.usual, numbers)[:, None]
-
-
-def open_table(table: Any) -> Table:
-    """A path, a DataFrame, a dict of columns or a `Table`, as a `Table`."""
-    return read_table(table) if isinstance(table, str | PathLike) else as_table(table)
 
 
 def find_column(table: Table, name: str) -> Column:
@@ -104,7 +102,7 @@ def _is_telling(column: Column) -> bool:
         return False
     if len(set(map(_category, values)) - {""}) <= max(is_filled[codes].sum() // 2, 2):
         return True
-    return _holds_answers(column)
+    return bool(list_separator(values)) or _holds_answers(column)
 
 
 def _feature(column: Column) -> Feature:
@@ -112,13 +110,15 @@ def _feature(column: Column) -> Feature:
         return Feature(column.name, "number", float(np.nanmedian(column.numbers())))
     if _holds_answers(column):
         return Feature(column.name, "yes/no", float(np.nanmedian(_answers(column))))
-    categories = sorted(set(map(_category, column.levels.values)))
+    values = column.levels.values
+    separator = list_separator(values)
+    categories = sorted({each for value in values for each in _categories(value, separator)})
     if len(categories) > MAX_CATEGORIES:
         raise LimitError(
             f"{column.source.name}: column {shown(column.name)} has {len(categories):,} different "
             f"texts, over the limit of {MAX_CATEGORIES}; leave it out with --id."
         )
-    return Feature(column.name, "category", categories=categories)
+    return Feature(column.name, "category", categories=categories, separator=separator)
 
 
 def _holds_answers(column: Column) -> bool:
@@ -139,6 +139,10 @@ def _answers(column: Column) -> Numbers:
         elif value.lower() not in MISSING_NUMBER:
             raise column.level_error(level, "is neither yes nor no; correct it")
     return answers[codes]
+
+
+def _categories(text: str, separator: str | None) -> list[str]:
+    return list(map(_category, (separator and items(text, separator)) or [text]))
 
 
 def _category(text: str) -> str:

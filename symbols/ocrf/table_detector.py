@@ -11,8 +11,9 @@ from sklearn.base import clone
 from fca import storage
 from fca.errors import InputError
 from fca.files import StrPath
+from fca.scaling.scaling import open_table
 from symbols.ocrf.calibration import warn_if_too_few
-from symbols.ocrf.columns import Feature, choose_features, encode, find_column, open_table
+from symbols.ocrf.columns import Feature, choose_features, encode, find_column
 from symbols.ocrf.copies import originals
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.forest import OneClassRandomForest

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -86,6 +89,9 @@ def test_older_conexp_json_with_numbers_for_names(read):
         ("a.cex", "<a/>", "no <Contexts>"),
         ("a.json", '{"objects":\n[1,', "line 2"),
         ("a.json", "[" * 10_000, "nested too deeply"),
+        ("a.json", r'{"objects": ["\ud800"], "attributes": [], "incidence": []}', "valid Unicode"),
+        ("a.json", '{"objects": [], "objects": []}', "'objects' twice"),
+        ("a.dat", "milk bread", "--format baskets"),
         (
             "a.json",
             '{"objects": [1], "attributes": [], "incidence": [[1, 2]]}',
@@ -113,3 +119,13 @@ def test_errors_name_the_file_and_the_cause(read, name, content, message):
 def test_options_for_tables_are_not_silently_ignored(read):
     with pytest.raises(InputError, match="leave out --sheet"):
         read(CXT, "a.cxt", sheet="one")
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs /dev/fd")
+def test_fimi_from_a_pipe_keeps_its_first_digit():
+    source, sink = os.pipe()
+    os.write(sink, b"12 3\n3\n")
+    os.close(sink)
+    context = Context.read(f"/dev/fd/{source}", "fimi")
+    os.close(source)
+    assert context.attributes == ("3", "12")

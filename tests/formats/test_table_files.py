@@ -1,7 +1,7 @@
 import pytest
 from xlsxwriter import Workbook
 
-from fca import Context, InputError, LimitError
+from fca import Context, InputError
 
 CROSSES = ",a,b,ç\n007,X,,\nNA,,X,X\n=1+1,,,\n"
 CLEAN = Context([[1, 0, 0], [0, 1, 1], [0, 0, 0]], ["007", "NA", "=1+1"], "abç")
@@ -30,6 +30,9 @@ SAVES = {
     "title of three cells": lambda text: "Survey, spring, north\n" + text,
     "note": lambda text: text + "\nSource: a survey,,,\n",
     "several notes": lambda text: text + "\nX = present,,,\nNote: a draft,,,\nSource: us,,,\n",
+    "notes under totals": lambda text: text + "Total,,1204.75,2\nDraft,,,\n",
+    "footnote": lambda text: text + "* Sizes are rough,,,\nDraft\n",
+    "closing sentence": lambda text: text + "\nCopied from the parish register\n",
     "totals": lambda text: text + "Total,,1204.75,2\n",
 }
 
@@ -114,6 +117,11 @@ def test_names_are_found(read, content, options, objects, attributes):
             "line 2: the row looks like a second header",
         ),
         (",a,b\n", "no rows follow"),
+        ("name,kind,w,h\n,,kg,cm\ng,oak,1,2\nh,elm,3,4", "line 2: the row looks like a second"),
+        ("Survey\n\ncolour\nred\nblue\nred", "line 1: 'Survey' may be a title"),
+        ("Survey\nheight\n1.5\n2\n3", "line 2: the row looks like a second header"),
+        ("milk,bread,eggs\nmilk,eggs\n", "--format baskets"),
+        ("bill,item\n" + "".join(f"{n},tea\n{n},bun\n" for n in range(10)), "pairs --header"),
     ],
 )
 def test_a_doubtful_table_gets_a_message(read, content, message):
@@ -151,15 +159,6 @@ def test_workbooks(tmp_path):
         Context.read(path)
     with pytest.raises(InputError, match="has no sheet 'third'"):
         Context.read(path, sheet="third")
-
-
-def test_a_far_stray_cell_is_refused_before_it_fills_the_memory(tmp_path):
-    with Workbook(tmp_path / "book.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "a")
-        sheet.write("XFD4000", "b")
-    with pytest.raises(LimitError, match="XFD4000"):
-        Context.read(tmp_path / "book.xlsx")
 
 
 @pytest.mark.parametrize("separator", [",", "\t", ";", " "])
@@ -226,3 +225,42 @@ def test_merged_cells_hold_for_each_of_their_rows(tmp_path):
     assert Context.read(tmp_path / "book.xlsx") == Context(
         [[1, 1, 1], [1, 0, 0]], "gh", ["kind=oak", "a", "b"]
     )
+
+
+@pytest.mark.parametrize(
+    ("above", "values"),
+    [
+        ("Survey\n\nc\n", "1 2 2 3"),
+        ("Survey\n\nSpring\n\nc\n", "1 2 2 3 3 3 3 3 3 3 3 3"),
+        ("# Exported in May\n# By us\nc\n", "red blue red"),
+        ("c\n\n", "red blue red"),
+        ("c\n\n", "1 2 2 3"),
+    ],
+)
+def test_what_stands_above_a_single_column(read, above, values):
+    body = values.replace(" ", "\n")
+    assert read(above + body) == read("c\n" + body)
+
+
+def test_a_header_may_begin_like_a_comment(read):
+    assert read("# of rooms\n2\n3\n3").attributes == ("# of rooms=2", "# of rooms=3")
+
+
+def test_an_object_without_crosses_is_no_closing_sentence(read):
+    text = ",a,b\ng,X,\nh,,X\ni,X,X\nthe last of them,,\n"
+    assert read(text).shape == read(text.replace("\n", "\n\n")).shape == (4, 2)
+
+
+def test_a_qualtrics_export_has_three_header_rows(read):
+    head, body = "ResponseId,Q1\n", "R_a,red\nR_b,blue\n"
+    extra = 'Response ID,Which colour?\n"{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}"\n'
+    assert read(head + extra + body) == read(head + body)
+
+
+def test_a_first_row_without_a_header_may_end_in_empty_cells(read):
+    assert read("g,X,\nh,X,X\n", header=False) == Context([[1, 0], [1, 1]], "gh", "23")
+
+
+def test_look_alike_names_in_pairs_are_one(read):
+    context = read("Zo\u00eb,a b\nZoe\u0308,c\nh,a\u00a0b\n", format="pairs")
+    assert context == Context([[1, 1], [1, 0]], ["Zo\u00eb", "h"], ["a b", "c"])

@@ -1,6 +1,7 @@
 import json
 import logging
 import math
+from datetime import date
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 
 import fca
 from fca import Context, InputError, LimitError, Scale, Scaling
-from fca.scaling.scales import even_cuts
+from fca.scaling.cuts import even_cuts
+from fca.scaling.scaling import open_table
+from symbols.ocrf.columns import choose_features, encode
 
 NAIVE = {
     ("nominal", False): lambda x, steps: [x == s for s in steps],
@@ -73,6 +76,11 @@ def test_cuts_are_round_and_even():
         (["2", "4", "5more"], "nominal"),
         (["yes", "no", "?"], "cross"),
         ([1, 0, math.nan], "cross"),
+        (["R", "SQL", "R, SQL", "", "SQL, R"], "multiple (R, SQL)"),
+        (["R;", "a, b;", "R;a, b;"], 'multiple (R, "a, b")'),
+        (["Yes, often", "Yes, rarely", "No"], "nominal"),
+        (["Hull, UK", "York, UK", "Hull, US", "York, US", "Bath, UK", "Bath, US"], "nominal"),
+        ([*"abcde", *[""] * 9], "ignored"),
         (list(range(80)), "binned (cut at 20, 40, 60)"),
         ([f"note {number}" for number in range(80)], "ignored"),
     ],
@@ -183,3 +191,53 @@ def test_a_context_file_is_not_scaled_as_a_table(run, datasets):
     result = run("scale", datasets / "contexts/animals.cxt")
     assert result.exit_code == 1
     assert "is a context, not a table" in result.stderr
+
+
+@given(st.lists(st.lists(st.sampled_from("abcz"), max_size=4), min_size=1), st.booleans())
+def test_a_multiple_scale_equals_its_definition(lists, mark):
+    table = {"n": ["x"] * len(lists), "c": list(map("; ".join, lists)), "m": ["x"] * len(lists)}
+    multiple = Scale("multiple", [*"cab"], separator=";", mark_missing=mark)
+    context = Scaling({"n": "cross", "c": multiple, "m": "cross"}).apply(table)
+    assert context.attributes == ("n", "c=c", "c=a", "c=b", *["c missing"] * mark, "m")
+    assert context.to_array().tolist() == [
+        [True, *(value in own for value in "cab"), *[not own] * mark, True] for own in lists
+    ]
+
+
+@given(
+    st.sampled_from([key for key in NAIVE if key[0] != "nominal"]),
+    st.lists(st.dates(date(999, 12, 28), date(1000, 1, 3)), min_size=1, unique=True).map(sorted),
+    st.lists(st.dates(date(999, 12, 27), date(1000, 1, 4)), min_size=1),
+    st.sampled_from(["", " 12:30:00"]),
+)
+def test_dates_scale_as_their_day_numbers_do(key, steps, days, time):
+    scale = Scale(key[0], steps, descending=key[1])
+    context = Scaling({"c": scale}).apply({"c": [f"{day}{time}" for day in days]})
+    numbers = [step.toordinal() for step in steps]
+    assert context.to_array().tolist() == [NAIVE[key](day.toordinal(), numbers) for day in days]
+
+
+def test_dates_are_cut_into_even_bins():
+    table = {"c": ["1215-06-15", "", "1066-10-14", "1485-08-22", "1314-06-24"]}
+    scaling = Scaling.choose(table, {"c": Scale("binned", bins=2)})
+    assert scaling.apply(table).extent("c<1314-06-24") == ("0", "2")
+    with pytest.raises(InputError, match="write it as YYYY-MM-DD"):
+        scaling.apply({"c": ["1/2/1300"]})
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "kind"),
+    [("InvoiceNo", 30, "ignored"), ("shop id", 9, "nominal"), ("paid", 9, "binned")],
+)
+def test_repeated_identifiers_are_not_quantities(name, count, kind):
+    assert Scaling.choose({name: [*range(count)] * 2}).scales[name].kind == kind
+
+
+def test_outlier_features_take_lists_apart():
+    table = open_table({"tools": ["R", "SQL", "r, SQL", "SQL, R", "", "R"]})
+    new = open_table({"tools": ["SQL,R", "", "C, R"]})
+    assert encode(new, choose_features(table), False).tolist() == [
+        [0, 1, 1, 0],
+        [1, 0, 0, 0],
+        [0, 1, 0, 1],
+    ]

@@ -1,6 +1,5 @@
 """Coordinates from a file that the explorer or a JSON export wrote, matched by intent."""
 
-import json
 from collections import defaultdict
 from pathlib import Path
 
@@ -10,13 +9,15 @@ from fca.drawing.diagram import Diagram
 from fca.drawing.layouts.figure import Points
 from fca.errors import InputError
 from fca.files import StrPath
+from fca.formats.text import read_json
 
 
 def saved(path: StrPath, diagram: Diagram) -> Points:
     # Attributes that share a name can make intents read the same; those keep their order.
     places = defaultdict(list)
+    document = read_json(Path(path))
     try:
-        for node in json.loads(Path(path).read_bytes())["nodes"]:
+        for node in document["nodes"]:
             places[tuple(sorted(node["intent"]))].append((float(node["x"]), float(node["y"])))
     except (ValueError, KeyError, TypeError):
         raise InputError(

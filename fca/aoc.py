@@ -1,14 +1,11 @@
 """The AOC-poset: the concepts that carry a label, found without the lattice."""
 
-import operator
-from collections.abc import Sequence
 from functools import cached_property
-from typing import SupportsIndex, overload
 
 import numpy as np
 
 from fca import families
-from fca.concept import Concept
+from fca.concept import Concept, NumberedConcepts
 from fca.context import Context
 from fca.incidence import Incidence, Indices, bits_from_indices, indices_from_bits, offsets
 from fca.kernels.families import least_supersets
@@ -16,7 +13,7 @@ from fca.pacing import pieces
 from fca.progress import Progress, silent
 
 
-class AocPoset(Sequence[Concept]):
+class AocPoset(NumberedConcepts):
     """The object concepts and attribute concepts, each numbered before all that are below it.
 
     `edges` has a row (upper, lower) for each cover. `object_nodes` and `attribute_nodes` give the
@@ -61,14 +58,7 @@ class AocPoset(Sequence[Concept]):
     def __len__(self) -> int:
         return len(self.intents)
 
-    @overload
-    def __getitem__(self, index: SupportsIndex) -> Concept: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Concept]: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> Concept | list[Concept]:
-        if isinstance(index, slice):
-            return [self[number] for number in range(len(self))[index]]
-        number = range(len(self))[operator.index(index)]
+    def _made(self, number: int) -> Concept:
         bits = bits_from_indices(self.intents[number], self.intents.width)
         support = int(self.supports[number])
         return Concept(self.context, intent_bits=bits, support=support, index=number)

@@ -1,8 +1,11 @@
-"""One formal concept."""
+"""One formal concept, and a sequence that makes its concepts only when asked for them."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import operator
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, SupportsIndex, overload
 
 from bitarray import frozenbitarray
 from bitarray.util import subset
@@ -83,6 +86,30 @@ class Concept:
 
     def __repr__(self) -> str:
         return f"Concept(extent={_shortened(self.extent)}, intent={_shortened(self.intent)})"
+
+
+class NumberedConcepts(Sequence[Concept]):
+    @abstractmethod
+    def _made(self, number: int) -> Concept:
+        """The concept of a number that is known to be in range."""
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Concept: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Concept]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Concept | list[Concept]:
+        if isinstance(index, slice):
+            return list(map(self._made, range(len(self))[index]))
+        return self._made(self._checked(index))
+
+    def __iter__(self) -> Iterator[Concept]:
+        return map(self._made, range(len(self)))
+
+    def _checked(self, index: SupportsIndex) -> int:
+        number, count = operator.index(index), len(self)
+        if not -count <= number < count:
+            raise IndexError(f"There is no concept {number} among {count}.")
+        return number % count
 
 
 def _shortened(names: tuple[str, ...], most: int = 8) -> str:

@@ -1,14 +1,12 @@
 """The concepts of a context, as flat arrays that make a `Concept` only when asked for one."""
 
-import operator
-from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, SupportsIndex, overload
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fca.concept import Concept
+from fca.concept import Concept, NumberedConcepts
 from fca.context import Context
 from fca.engine.tree import SetTree
 from fca.errors import InputError
@@ -19,7 +17,7 @@ ConceptLike = Concept | SupportsIndex
 """A concept, or its number."""
 
 
-class Concepts(Sequence[Concept]):
+class Concepts(NumberedConcepts):
     """Made by `Context.concepts`. Every concept is numbered before all that are below it."""
 
     def __init__(
@@ -53,22 +51,12 @@ class Concepts(Sequence[Concept]):
     def __len__(self) -> int:
         return len(self._tree)
 
-    @overload
-    def __getitem__(self, index: SupportsIndex) -> Concept: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Concept]: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> Concept | list[Concept]:
-        if isinstance(index, slice):
-            return [self[number] for number in range(len(self))[index]]
-        number = self._number(index)
+    def _made(self, number: int) -> Concept:
         bits = self._tree[self._flipped(number)]
         if self._transposed:
             return Concept(self.context, extent_bits=bits, index=number)
         support = int(self.supports[number])
         return Concept(self.context, intent_bits=bits, support=support, index=number)
-
-    def __iter__(self) -> Iterator[Concept]:
-        return (self[number] for number in range(len(self)))
 
     def __contains__(self, concept: object) -> bool:
         return (
@@ -127,12 +115,7 @@ class Concepts(Sequence[Concept]):
         return concept
 
     def _number(self, concept: ConceptLike) -> int:
-        if isinstance(concept, Concept):
-            return self.index(concept)
-        number = operator.index(concept)
-        if not -len(self) <= number < len(self):
-            raise IndexError(f"There is no concept {number} among {len(self)}.")
-        return number % len(self)
+        return self.index(concept) if isinstance(concept, Concept) else self._checked(concept)
 
     def _flipped(self, number: int) -> int:
         """A concept's node in the tree, or a node's concept."""

@@ -52,7 +52,7 @@ def load(path: StrPath) -> Parts:
         parents, supports = (np.asarray(arrays[name], np.int32) for name in ("parents", "supports"))
         count = len(parents)
         _require(parents.shape == supports.shape == (count,))
-        _require((parents < np.arange(count)).all() and (parents[1:] >= 0).all())
+        _require((parents < np.arange(count)).all() and (parents >= -1).all())
         rows = _lists(arrays, "rows", len(objects), len(attributes))
         gains = _lists(arrays, "gains", count, len(objects if transposed else attributes))
         covers = _lists(arrays, "covers", count, count)

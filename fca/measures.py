@@ -26,6 +26,18 @@ from fca.lattice import Lattice
 from fca.pacing import pieces
 from fca.progress import Progress, silent
 
+__all__ = [
+    "MEASURES",
+    "best",
+    "lift",
+    "measure",
+    "ranked",
+    "separation",
+    "stability",
+    "stability_bounds",
+    "support",
+]
+
 
 class Bounds(NamedTuple):
     low: Floats
@@ -68,7 +80,7 @@ def stability_bounds(concepts: Concepts, progress: Progress = silent) -> Bounds:
     bottom. An iceberg's bounds count its infrequent covers too.
     A. Buzmakov, S. Kuznetsov and A. Napoli, Scalable estimates of concept stability, 2014.
     """
-    if not concepts.min_support:
+    if not concepts.min_support or concepts._transposed:
         lattice = _whole_lattice(concepts, progress)
         bounds, lower = np.empty((2, len(lattice))), lattice.lower
         supports = np.ascontiguousarray(lattice.supports)

@@ -16,6 +16,8 @@ from fca.names import Names, Selection
 from fca.pacing import pieces
 from fca.progress import Progress, silent
 
+__all__ = ["Arrows", "stand_ins"]
+
 Mask = NDArray[np.bool_]
 
 

@@ -1,21 +1,23 @@
-"""From a context to its concepts: plan the search, run it, and put its batches together."""
+"""From a context to its concepts: run the search, and put its batches together."""
 
 import time
 from bisect import bisect_left
 from concurrent.futures import Executor
-from typing import NamedTuple
+
+import numpy as np
 
 from fca.concepts import Concepts
 from fca.context import Context
 from fca.engine import memory
 from fca.engine.batches import assemble, empty_bottom, resolve
 from fca.engine.cluster import count_on
-from fca.engine.options import Effort, Support, support_count
-from fca.engine.team import Team
-from fca.engine.tree import SEEDS, random_keys
+from fca.engine.options import MAX_CONCEPTS, Effort, Support
+from fca.engine.plan import plan
+from fca.engine.team import Team, too_many_concepts
+from fca.engine.tree import SEEDS, SetTree, random_keys
 from fca.engine.walker import Job
 from fca.errors import InputError, LimitError
-from fca.incidence import Incidence
+from fca.incidence import Incidence, Indices
 from fca.kernels.search import Output
 from fca.lattice import Lattice
 from fca.progress import Progress
@@ -25,31 +27,17 @@ _BYTES_BEFORE_COUNTING = 1 << 28
 _SECONDS_BEFORE_COUNTING = 2
 
 
-class Plan(NamedTuple):
-    job: Job
-    min_support: int
-    transposed: bool
-
-
-def plan(context: Context, min_support: Support, may_transpose: bool = True) -> Plan:
-    """A concept costs about as much as its table has columns, so search the narrower way round.
-
-    Icebergs cannot be transposed: only going down from the top makes supports fall.
-    """
-    objects, attributes = context.shape
-    least = support_count(min_support, objects)
-    transposed = may_transpose and not least and attributes > objects
-    rows = context.columns if transposed else context.rows
-    bottom_is_empty = not least and not (rows.sizes == rows.width).any()
-    reachable = min(max(least, 1), objects + 1)
-    job = Job(rows, reachable, random_keys(rows.width, 0), bottom_is_empty=bottom_is_empty)
-    return Plan(job, least, transposed)
-
-
 def count_concepts(
     context: Context, min_support: Support, effort: Effort, executor: Executor | None = None
 ) -> int:
-    job = plan(context, min_support).job
+    # Only concepts that are held can be sifted, and only a limit keeps those in bounds.
+    may_hold = executor is None and effort.limit <= MAX_CONCEPTS
+    chosen = plan(context, min_support)
+    if chosen.finds_too_many and may_hold:
+        return len(build_concepts(context, min_support, effort))
+    job = (
+        plan(context, min_support, may_transpose=False).job if chosen.finds_too_many else chosen.job
+    )
     return _count(job, effort) if executor is None else count_on(executor, job, effort)
 
 
@@ -67,13 +55,16 @@ def support_for_top(context: Context, concepts: int, n_jobs: int, progress: Prog
 
 
 def build_concepts(context: Context, min_support: Support, effort: Effort) -> Concepts:
-    job, least, transposed = plan(context, min_support)
+    job, least, transposed = chosen = plan(context, min_support)
     tree, supports, _ = assemble(job, _collect(job, effort))
+    if chosen.finds_too_many:
+        kept = _frequent(tree, least, effort)
+        tree, supports = tree.restricted(kept), supports[kept]
     return Concepts(context, least, tree, transposed, supports)
 
 
 def build_lattice(context: Context, min_support: Support, effort: Effort) -> Lattice:
-    job, least, transposed = plan(context, min_support)
+    job, least, transposed = chosen = plan(context, min_support)
     # The search names each cover by its hash. Every cover is one of the concepts found, so once
     # those are seen to have distinct hashes, each name is exact. Otherwise draw new keys.
     for seed in SEEDS:
@@ -82,8 +73,20 @@ def build_lattice(context: Context, min_support: Support, effort: Effort) -> Lat
         tree, supports, edge_starts = assemble(job, batches)
         if index := tree.index_with(job.keys):
             covers = Incidence(edge_starts, resolve(batches, index, effort.threads), len(tree))
+            if chosen.finds_too_many:
+                kept = _frequent(tree, least, effort)
+                tree, supports, covers = tree.restricted(kept), supports[kept], covers.take(kept)
+                # These covers have more objects, so all of them are kept too.
+                covers = Incidence(covers.starts, kept.searchsorted(covers.items), len(kept))
             return Lattice(context, least, tree, transposed, supports, covers)
     raise AssertionError("the search found a concept twice")
+
+
+def _frequent(extents: SetTree, least: int, effort: Effort) -> Indices:
+    nodes = np.flatnonzero(extents.sizes >= least).astype(np.int32)
+    if len(nodes) > effort.limit:
+        raise too_many_concepts(effort.limit)
+    return nodes
 
 
 def _count(job: Job, effort: Effort) -> int:

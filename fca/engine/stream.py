@@ -8,8 +8,8 @@ import numpy as np
 from fca.concepts import Concepts
 from fca.context import Context
 from fca.engine.batches import assemble, empty_bottom
-from fca.engine.build import plan
 from fca.engine.options import Support
+from fca.engine.plan import plan
 from fca.engine.walker import BATCH_SIZE, Job, Walker
 from fca.incidence import Indices
 from fca.kernels.search import CONCEPT, Output

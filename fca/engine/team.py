@@ -101,7 +101,7 @@ class Team:
             if batch:
                 self._batches.append((order, batch))
                 self.bytes_held += sum(part.nbytes for part in batch)
-        if self.found > self._limit:
+        if self.found - self._job.spare > self._limit:
             raise too_many_concepts(self._limit)
 
     def _stop(self) -> None:

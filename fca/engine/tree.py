@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from bitarray import frozenbitarray
 
+from fca import families
 from fca.errors import InputError
 from fca.incidence import Incidence, Indices, bits_from_words, bytes_of, offsets
 from fca.kernels import tree as kernels
@@ -35,7 +36,7 @@ class HashIndex(NamedTuple):
 
 
 class SetTree:
-    """Node 0 is the root, and every other node comes after its parent."""
+    """Every node comes after its parent; a root's is -1."""
 
     def __init__(self, parents: Indices, gains: Incidence) -> None:
         self.parents = parents
@@ -56,6 +57,17 @@ class SetTree:
         members = np.empty(starts[-1], np.int32)
         kernels.collect_each(*self._arrays, nodes, members)
         return Incidence(starts, members, self.gains.width).transposed.transposed
+
+    def restricted(self, nodes: Indices) -> "SetTree":
+        """The same sets for these ascending nodes. One that loses its parent becomes a root."""
+        numbers = np.full(len(self) + 1, -1, np.int32)  # the last stands for no parent
+        numbers[nodes] = np.arange(len(nodes))
+        parents = numbers[self.parents[nodes]]
+        roots = np.flatnonzero(parents < 0)
+        sources = nodes.copy()
+        sources[roots] = len(self) + np.arange(len(roots))
+        gains = families.stack([self.gains, self.take(nodes[roots])], self.gains.width)
+        return SetTree(parents, gains.take(sources))
 
     @cached_property
     def sizes(self) -> Indices:

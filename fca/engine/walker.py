@@ -20,6 +20,7 @@ class Job(NamedTuple):
     keys: NDArray[np.int64]
     with_edges: bool = False
     bottom_is_empty: bool = False
+    spare: int = 0  # so many concepts may be dropped later, and do not count towards a limit
 
 
 class Task(NamedTuple):

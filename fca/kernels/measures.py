@@ -37,7 +37,7 @@ class Table(NamedTuple):
 def sum_members(tree: Tree, weights: Numbers, sums: Numbers) -> None:
     """Add up the weights of each node's members."""
     for node in range(len(sums)):
-        sums[node] = sums[tree.parents[node]] if node else 0
+        sums[node] = sums[tree.parents[node]] if tree.parents[node] >= 0 else 0
         for place in range(tree.starts[node], tree.starts[node + 1]):
             sums[node] += weights[tree.gains[place]]
 

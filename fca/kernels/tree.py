@@ -59,7 +59,8 @@ def collect_each(
 def measure(parents: Indices, starts: Offsets, sizes: Indices) -> None:
     """Count what each node and its ancestors gained."""
     for node in range(len(parents)):
-        sizes[node] = starts[node + 1] - starts[node] + (sizes[parents[node]] if node else 0)
+        inherited = sizes[parents[node]] if parents[node] >= 0 else 0
+        sizes[node] = inherited + starts[node + 1] - starts[node]
 
 
 @inline
@@ -77,7 +78,7 @@ def index_by_hash(
 ) -> bool:
     """Hash each node and enter it in the empty `slots`. False if two nodes share a hash."""
     for node in range(len(parents)):
-        value = hashes[parents[node]] if node else 0
+        value = hashes[parents[node]] if parents[node] >= 0 else 0
         for place in range(starts[node], starts[node + 1]):
             value ^= keys[gains[place]]
         hashes[node] = value

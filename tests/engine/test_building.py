@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 
 import fca
 from fca.engine import build, team, tree, walker
+from fca.engine.plan import plan
 from fca.kernels.jit import kernel
 from fca.kernels.machine import compress, compress_by_shifts
+from fca.progress import silent
 from tests import naive
 
 
@@ -103,3 +105,21 @@ def test_support_as_count_or_share(support, count):
 def test_bad_support_is_named(support):
     with pytest.raises(fca.InputError, match="minimum support"):
         fca.Context(np.tri(3)).lattice(support)
+
+
+@pytest.mark.parametrize("min_support", [1, 2, 3])
+def test_a_wide_iceberg_is_cut_from_the_transposed_lattice(min_support, tmp_path):
+    table = naive.random_table(9, 300, 0.25)
+    naive.check(table, min_support)
+    context = fca.Context(table)
+    assert plan(context, min_support).transposed
+    context.lattice(min_support).save(tmp_path / "a.lattice")
+    iceberg, whole = fca.Lattice.open(tmp_path / "a.lattice"), context.lattice()
+    numbers = [whole.index(concept) for concept in iceberg]
+    assert [iceberg.index(whole[number]) for number in numbers] == list(range(len(iceberg)))
+    for measure in fca.measures.MEASURES.values():
+        assert measure(iceberg, silent) == pytest.approx(measure(whole, silent)[numbers])
+    assert context.count_concepts(min_support, max_concepts=None) == len(iceberg)
+    assert len(context.lattice(min_support, max_concepts=len(iceberg))) == len(iceberg)
+    with pytest.raises(fca.LimitError, match=f"than {len(iceberg) - 1} concepts"):
+        context.lattice(min_support, max_concepts=len(iceberg) - 1)

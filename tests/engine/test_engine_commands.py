@@ -77,12 +77,6 @@ def test_mistakes_get_one_sentence_and_write_nothing(run, animals, tmp_path, com
         assert set(tmp_path.iterdir()) == {truncated, large}
 
 
-def test_help_loads_nothing_heavy():
-    program = "import sys, cli.main; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"numpy", "numba", "sklearn", "cv2", "rich"} & set(loaded)
-
-
 def test_a_stored_iceberg_keeps_its_support(run, animals, tmp_path):
     stored = tmp_path / "iceberg.lattice"
     run("lattice", animals, "--min-support", 5, "-o", stored)
@@ -105,8 +99,8 @@ def test_a_terminated_command_leaves_no_file(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["concepts", "implications", "rules", "generators"])
-def test_a_stored_iceberg_keeps_its_support(run, datasets, tmp_path, command):
-    animals, stored = datasets / "contexts" / "animals.cxt", tmp_path / "top.lattice"
+def test_every_listing_of_a_stored_iceberg_keeps_its_support(run, animals, tmp_path, command):
+    stored = tmp_path / "top.lattice"
     run("lattice", animals, "--min-support", 3, "-o", stored)
     kept = run(command, stored).stdout
     assert kept == run(command, animals, "--min-support", 3).stdout

@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-oldest lint
 
 demo: .venv/installed
 	$(BIN)/fca demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+# The same tests, with every dependency at its lower bound.
+test-oldest: .venv/installed-dev
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(PYTHON) .venv/oldest
+	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct \
+		--requirement pyproject.toml --extra dev --editable .
+	.venv/oldest/bin/pytest
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

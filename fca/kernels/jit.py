@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,13 +25,21 @@ _PART = {
 }
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """A full disk is no reason to give up a job whose kernel has compiled."""
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, cache it on disk, and run it without the GIL."""
     # numba notices edits to a function's own file only, but names its cache after this.
     function.__qualname__ += "_" + _digest(function.__module__)
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # raised where no cache folder is writable
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 
@@ -59,10 +68,14 @@ class _CompilationNotice(event.Listener):  # type: ignore[misc]
     given = False
 
     def on_start(self, compilation: Any) -> None:
-        package = compilation.data["dispatcher"].py_func.__module__.partition(".")[0]
-        if package in ("fca", "symbols") and not self.given:
+        compiled = compilation.data["dispatcher"]
+        if compiled.py_func.__module__.startswith(("fca.", "symbols.")) and not self.given:
             self.given = True
-            logging.getLogger("fca").info("Compiling kernels; later runs will reuse them.")
+            logging.getLogger("fca").info(
+                "Compiling kernels; later runs will reuse them."
+                if compiled.stats.cache_path
+                else "Compiling kernels; to keep them, set NUMBA_CACHE_DIR to a writable folder."
+            )
 
     def on_end(self, compilation: Any) -> None:
         """Nothing follows a compilation."""

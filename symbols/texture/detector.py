@@ -5,17 +5,21 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from joblib import Parallel, delayed
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.model_selection import GroupKFold
 from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import threadpool_limits
 
 from fca import storage
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
+from fca.threads import thread_count
 from symbols.images import Pixels, Source
 from symbols.ocrf.calibration import threshold, warn_if_too_few
+from symbols.ocrf.domain import Numbers
 from symbols.ocrf.forest import OneClassRandomForest
 from symbols.texture.classifier import KIND, VERSION, stored_parameters
 from symbols.texture.descriptors import Vectors, describe, length
@@ -84,18 +88,25 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
                 f"Setting a threshold takes at least {MIN_IMAGES} different normal images or "
                 f"groups, not {count}; add some."
             )
-        # The windows of an image resemble each other, so the forest's out-of-bag scores flatter.
-        held_out = []
-        for known, new in GroupKFold(min(_FOLDS, count)).split(joined, groups=joined):
+
+        def scores_of(known: NDArray[np.intp], new: NDArray[np.intp]) -> list[Numbers]:
             forest = self._grown([rows[image] for image in known])
-            held_out += [forest.score_samples(rows[image]) for image in new]
-            progress("Setting the threshold", len(held_out), len(rows))
+            return [forest.score_samples(rows[image]) for image in new]
+
+        # The windows of an image resemble each other, so the forest's out-of-bag scores flatter.
+        folds = list(GroupKFold(min(_FOLDS, count)).split(joined, groups=joined))
+        threads = Parallel(thread_count(self.n_jobs), prefer="threads", return_as="generator")
+        held_out: list[Numbers] = []
+        with threadpool_limits(1, "blas"):  # a tree's matrices are too small to share out
+            for scores in threads(delayed(scores_of)(*fold) for fold in folds):
+                held_out += scores
+                progress("Setting the threshold", len(held_out), len(rows))
+            self.forest_ = self._grown(rows)
         warn_if_too_few(len(set(fingerprints)), self.contamination, "images")
         self.tail_ = _tail(held_out)
         worst = [scores.min() + self.tail_ * math.log(len(scores)) for scores in held_out]
         self.offset_ = threshold(worst, self.contamination) - _MARGIN
         self.typical_ = float(np.median(np.concatenate(held_out)))
-        self.forest_ = self._grown(rows)
         return self
 
     def inspect(self, X: Iterable[Source], *, progress: Progress = silent) -> list[Inspection]:

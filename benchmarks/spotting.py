@@ -165,7 +165,7 @@ def speed(count, keep):
             f"median CPU {median(cpus):.2f} s, peak {peak:.0f} MB"
         )
         own = queries[0].own
-        box = ",".join(map(str, own[2:6]))
+        box = ",".join(map(str, own.rectangle))
         print("query, command:", command("spot", "search", path, own.page, "--box", box))
 
 

@@ -1,8 +1,8 @@
+from .boxes import Hit as Hit
 from .building import Changes as Changes
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .gallery import write_gallery as write_gallery
-from .index import Hit as Hit
 from .index import PageIndex as PageIndex
 from .methods import METHODS as METHODS
 from .pages import crop as crop

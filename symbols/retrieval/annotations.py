@@ -2,28 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fca.errors import InputError
 from fca.formats.tables import read_table
-from symbols.retrieval.index import Hit
+from symbols.retrieval.boxes import Box, Hit, Occurrence
 
 DEPTH = 1000
 _LEAST_OVERLAP = 0.5
 _BOX = "x", "y", "width", "height"
-
-
-class Occurrence(NamedTuple):
-    page: str
-    page_number: int
-    x: int
-    y: int
-    width: int
-    height: int
-    label: str
 
 
 def read_occurrences(path: Path, pages: set[tuple[str, int]]) -> list[Occurrence]:
@@ -38,13 +27,15 @@ def read_occurrences(path: Path, pages: set[tuple[str, int]]) -> list[Occurrence
     for row, (name, label) in enumerate(zip(names, table["label"].cells(), strict=True)):
         if not (np.isfinite(values[row]).all() and (values[row, 3:] > 0).all()):
             raise table.source.error(row, "a box needs an x, a y, and a width and height above 0")
+        if not label.strip():
+            raise table.source.error(row, "a box needs a label")
         number, x, y, width, height = map(int, values[row])
         if (name, number) not in pages:
             raise table["page"].error(row, f"names no readable page {number} in the folder pages")
         occurrences.append(Occurrence(name, number, x, y, width, height, label.strip()))
     if not occurrences:
         raise InputError(f"{path} lists no boxes; add a row for each.")
-    return occurrences
+    return list(dict.fromkeys(occurrences))  # a box listed twice could be found only once
 
 
 def judge(
@@ -73,9 +64,9 @@ def page_ap(
     pages: Sequence[tuple[str, int]],
 ) -> float | None:
     """Pages rank by their best hit, and then by name. None if only the query's page is right."""
-    right = {other[:2] for other in others} - {own[:2]}
-    ranked = dict.fromkeys([*(hit[:2] for hit in hits), *pages])
-    verdicts = [page in right for page in ranked if page != own[:2]]
+    right = {other.sheet for other in others} - {own.sheet}
+    ranked = dict.fromkeys([*(hit.sheet for hit in hits), *pages])
+    verdicts = [page in right for page in ranked if page != own.sheet]
     return average_precision(verdicts, len(right)) if right else None
 
 
@@ -89,11 +80,13 @@ def average_precision(verdicts: Sequence[bool], total: int) -> float:
     return float((np.arange(1, len(ranks) + 1) / ranks).sum() / total)
 
 
-def _overlaps(hits: Sequence[Hit], truths: Sequence[Occurrence]) -> NDArray[np.float64]:
+def _overlaps(hits: Sequence[Box], truths: Sequence[Box]) -> NDArray[np.float64]:
     """Intersection over union, by hit and then by true box; 0 between different pages."""
     pages: dict[tuple[str, int], int] = {}
     found, true = (
-        np.reshape([(pages.setdefault(box[:2], len(pages)), *box[2:6]) for box in boxes], (-1, 5))
+        np.reshape(
+            [(pages.setdefault(box.sheet, len(pages)), *box.rectangle) for box in boxes], (-1, 5)
+        )
         for boxes in (hits, truths)
     )
     found = found[:, None]

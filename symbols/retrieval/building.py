@@ -11,28 +11,24 @@ from concurrent.futures import Executor, as_completed
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from fca.errors import FcaError, InputError
-from fca.extras import MissingExtraError
 from fca.progress import Progress
 from symbols.folders import find_images
 from symbols.retrieval import shards
 from symbols.retrieval.catalogue import FILE_NAME, Catalogue, Page
-from symbols.retrieval.features import Vocabulary, sample_patches, tone
-from symbols.retrieval.pages import count_pages, read_page, shrink, stamp_of
-from symbols.synthesis.pages import aged_page
-
-T = TypeVar("T")
+from symbols.retrieval.features import Vocabulary
+from symbols.retrieval.pages import read_page, shrink
+from symbols.retrieval.survey import Source, in_batches, learn_vocabulary, list_pages
 
 MAX_SIDE = 2000
-_SHARD_PAGES, _LISTED_FILES = 32, 256  # the most for one task
+_SHARD_PAGES = 32  # the most for one task
 _PENDING_SHARDS = 2048  # each task carries the vocabulary, so a scheduler must not hold them all
-_SAMPLE_PAGES, _SAMPLE_PATCHES = 16, 40_000
 _LOCK = "lock"
 _SHARDS = "pages-*.shard"
 _OUR_FILES = (_SHARDS, ".fca-*.tmp")
@@ -48,14 +44,6 @@ class Changes(NamedTuple):
     """For each page or file that could not be read, the reason."""
 
 
-class Source(NamedTuple):
-    """A page waiting to be indexed."""
-
-    file: str
-    number: int
-    stamp: str
-
-
 def update(
     pages: Path, folder: Path, max_side: int | None, executor: Executor, progress: Progress
 ) -> Changes:
@@ -66,7 +54,7 @@ def update(
     base = pages if pages.is_dir() else pages.parent
     files = [path.relative_to(base).as_posix() for path in find_images(pages, also=(".pdf",))]
     root, folder = base.resolve(), folder.resolve()
-    wanted, skipped = _list_pages(root, files, executor, progress)
+    wanted, skipped = list_pages(root, files, executor, progress)
     if not wanted:
         raise InputError(f"No page could be read: {skipped[0]}")
     with _locked(folder):
@@ -75,7 +63,9 @@ def update(
             _require_same_collection(catalogue, root, pages, wanted)
         else:
             side = max_side or MAX_SIDE
-            catalogue = Catalogue(folder, root, side, _learn(root, wanted, side, executor))
+            catalogue = Catalogue(
+                folder, root, side, learn_vocabulary(root, wanted, side, executor)
+            )
         catalogue.source = root
         before = len(catalogue.pages)
         if max_side not in (None, catalogue.max_side):
@@ -92,31 +82,6 @@ def update(
             raise InputError(f"No page could be read: {failures[0]}")
     added = len(fresh) - len(failures)
     return Changes(added, before - len(kept), len(kept), tuple(sorted(skipped + failures)))
-
-
-def list_files(root: Path, files: list[str]) -> tuple[list[Source], list[str]]:
-    """Task: the pages of some files, and why any of the files cannot be read."""
-    sources, failures = [], []
-    for file in files:
-        try:
-            count, stamp = count_pages(root / file), stamp_of(root / file)
-        except MissingExtraError:
-            raise
-        except (FcaError, OSError) as error:
-            failures.append(str(error))
-        else:
-            sources += [Source(file, n + 1, stamp) for n in range(count)]
-    return sources, failures
-
-
-def sample_page(root: Path, max_side: int, count: int, source: Source) -> list[NDArray[np.float32]]:
-    """Task: patches to learn from, at two levels; none if the page cannot be read."""
-    try:
-        tones = tone(shrink(read_page(root / source.file, source.number), max_side))
-    except FcaError:
-        return []
-    half = shrink(tones, max(max(tones.shape) // 2, 1))
-    return [sample_patches(tones, count * 2 // 3), sample_patches(half, count // 3)]
 
 
 def write_shard(
@@ -139,32 +104,6 @@ def write_shard(
 
     shards.write(str(path), records())
     return pages, failures
-
-
-def _list_pages(
-    root: Path, files: list[str], executor: Executor, progress: Progress
-) -> tuple[list[Source], list[str]]:
-    sources: list[Source] = []
-    skipped: list[str] = []
-    batches, done = _batches(files, _LISTED_FILES), 0
-    results = executor.map(partial(list_files, root), batches)
-    for batch, (listed, failed) in zip(batches, results, strict=True):
-        sources += listed
-        skipped += failed
-        done += len(batch)
-        progress("Listing pages", done, len(files))
-    return sources, skipped
-
-
-def _learn(root: Path, sources: list[Source], max_side: int, executor: Executor) -> Vocabulary:
-    """Learn from pages spread over the collection, and from one of ours in case they are blank."""
-    chosen = sources[:: -(-len(sources) // _SAMPLE_PAGES)]
-    task = partial(sample_page, root, max_side, _SAMPLE_PATCHES // len(chosen))
-    samples = [sample for page in executor.map(task, chosen) for sample in page]
-    shortfall = _SAMPLE_PATCHES // 2 - sum(map(len, samples))
-    if shortfall > 0:
-        samples.append(sample_patches(tone(aged_page(0).pixels), shortfall))
-    return Vocabulary.learn(samples)
 
 
 def _keep_only(catalogue: Catalogue, wanted: set[Source]) -> set[Source]:
@@ -212,7 +151,7 @@ def _write_shards(
 ) -> Generator[tuple[str, list[Page], list[str]], None, None]:
     """Each new shard's name, pages and failures, as it is finished."""
     task = partial(write_shard, catalogue.source, catalogue.max_side, catalogue.vocabulary)
-    batches = _batches(sources, _SHARD_PAGES)
+    batches = in_batches(sources, _SHARD_PAGES)
     for start in range(0, len(batches), _PENDING_SHARDS):
         jobs = {}
         try:
@@ -224,12 +163,6 @@ def _write_shards(
         finally:
             for job in jobs:
                 job.cancel()
-
-
-def _batches(items: list[T], largest: int) -> list[list[T]]:
-    """Small enough that a small collection keeps several workers busy too."""
-    size = min(largest, len(items) // 16 + 1)
-    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _commit(catalogue: Catalogue) -> None:

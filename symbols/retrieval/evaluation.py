@@ -13,8 +13,9 @@ from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
 from symbols.images import Pixels
-from symbols.retrieval.annotations import DEPTH, Occurrence, page_ap, read_occurrences, spotting_ap
-from symbols.retrieval.index import Hit, PageIndex
+from symbols.retrieval.annotations import DEPTH, page_ap, read_occurrences, spotting_ap
+from symbols.retrieval.boxes import Hit, Occurrence
+from symbols.retrieval.index import PageIndex
 from symbols.retrieval.methods import DENSE, checked
 from symbols.retrieval.pages import crop, read_page
 from symbols.retrieval.patterns import Pattern
@@ -110,7 +111,7 @@ def read_queries(folder: Path, index: PageIndex) -> tuple[list[Query], list[str]
     for own in read_occurrences(folder / "queries.csv", pages):
         others = [box for box in boxes if box.label == own.label and box != own]
         try:
-            pixels = crop(read(folder / "pages" / own.page, own.page_number), *own[2:6])
+            pixels = crop(read(folder / "pages" / own.page, own.page_number), *own.rectangle)
             Pattern.of(pixels)
             if not others:
                 raise InputError("It has no other occurrence in boxes.csv.")

@@ -13,7 +13,8 @@ from PIL import Image
 from fca.errors import FcaError, InputError
 from fca.files import StrPath, write_text
 from symbols.images import Pixels, Source
-from symbols.retrieval.index import Hit, PageIndex
+from symbols.retrieval.boxes import Hit
+from symbols.retrieval.index import PageIndex
 from symbols.retrieval.pages import read_page, read_query, shrink, stamp_of
 from symbols.retrieval.tasks import running
 
@@ -27,7 +28,7 @@ def write_gallery(
     """Write the gallery from the original pages. Returns why any of those could not be shown."""
     ranked: dict[tuple[str, int], dict[int, Hit]] = defaultdict(dict)
     for rank, hit in enumerate(hits, 1):
-        ranked[hit.page, hit.page_number][rank] = hit
+        ranked[hit.sheet][rank] = hit
     stamps = {page.file: page.stamp for page in index.pages}
     with running(None, -1) as tasks:
         sheets = list(tasks.map(lambda own: _Sheet(index.source, stamps, own), ranked.values()))
@@ -48,7 +49,7 @@ class _Sheet:
 
     def __init__(self, root: Path, stamps: dict[str, str], hits: dict[int, Hit]) -> None:
         self.hits, self.problem = hits, ""
-        self.file, self.number = next(iter(hits.values()))[:2]
+        self.file, self.number = next(iter(hits.values())).sheet
         self.crops: dict[int, tuple[str, str]] = {}
         try:
             pixels = read_page(path := root / self.file, self.number)

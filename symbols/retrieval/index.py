@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from fca.progress import Progress, silent
 from fca.threads import thread_count
 from symbols.images import Source
 from symbols.retrieval import building, methods
+from symbols.retrieval.boxes import Hit
 from symbols.retrieval.catalogue import Catalogue
 from symbols.retrieval.keypoints.encoders import detector
 from symbols.retrieval.keypoints.index import KeypointIndex
@@ -24,24 +25,8 @@ from symbols.retrieval.searching import Search
 from symbols.retrieval.tasks import running
 
 MAX_HITS = 5000
-_SCALES = 0.6, 1.68
-_SIZE = "width", "height"
-_SCALE_LIMITS = 1 / 32, 32
-
-
-class Hit(NamedTuple):
-    """An occurrence, boxed in its page's own pixels."""
-
-    page: str
-    """The path within the indexed folder."""
-    page_number: int
-    """From 1, within a PDF or TIFF."""
-    x: int
-    y: int
-    width: int
-    height: int
-    score: float
-    """Up to 1: about 0 for chance, and over 0.4 for a likely match."""
+_SIZES = 0.6, 1.68
+_SIZE_LIMITS = 1 / 32, 32
 
 
 class PageIndex:
@@ -107,7 +92,7 @@ class PageIndex:
         top: int = 50,
         *,
         threshold: float | None = None,
-        scales: tuple[float, float] | None = None,
+        sizes: tuple[float, float] | None = None,
         method: str = methods.DENSE,
         n_jobs: int = -1,
         executor: Executor | None = None,
@@ -115,7 +100,7 @@ class PageIndex:
         """The `top` occurrences of a crop, or of any of a list of crops, best first.
 
         A crop is a path, a Pillow image, or an RGB or grey array. Hits that score under
-        `threshold` are left out. `scales` bounds the size of an occurrence, in its page's own
+        `threshold` are left out. `sizes` bounds the size of an occurrence, in its page's own
         pixels, as a multiple of the crop's. With an `executor`, `n_jobs` says how many tasks it can
         run at a time.
         """
@@ -124,8 +109,8 @@ class PageIndex:
             raise InputError(f"The number of hits must be from 1 to {MAX_HITS:,}, not {top:,}.")
         if threshold is not None and not threshold <= 1:
             raise InputError(f"Scores reach only 1; give a threshold like 0.4, not {threshold:g}.")
-        if scales and not _SCALE_LIMITS[0] <= scales[0] <= scales[1] <= _SCALE_LIMITS[1]:
-            raise InputError("The scales must lie between 1/32 and 32, with the smaller first.")
+        if sizes and not _SIZE_LIMITS[0] <= sizes[0] <= sizes[1] <= _SIZE_LIMITS[1]:
+            raise InputError("The sizes must lie between 1/32 and 32, with the smaller first.")
         crops = image if isinstance(image, list | tuple) else [image]
         if not crops:
             raise InputError("There is nothing to search for; give at least one crop.")
@@ -139,7 +124,7 @@ class PageIndex:
             if method == methods.DENSE:
                 workers = max(n_jobs or 1, thread_count(n_jobs))
                 search = Search(self._shards, self._catalogue.vocabulary, tasks, workers)
-                found = [search.run(each, self._working_scales(scales), top) for each in patterns]
+                found = [search.run(each, self._working_scales(sizes), top) for each in patterns]
             else:
                 reduction = np.median(self._reductions)
                 shrunk = [shrink(p.pixels, max(p.width, p.height) / reduction) for p in patterns]
@@ -152,12 +137,12 @@ class PageIndex:
     def _keypoints(self) -> KeypointIndex:
         return KeypointIndex.open(self._catalogue)
 
-    def _working_scales(self, scales: tuple[float, float] | None) -> tuple[float, float]:
+    def _working_scales(self, sizes: tuple[float, float] | None) -> tuple[float, float]:
         """The range to scan, since a crop may come from any page and pages shrink unequally."""
-        low, high = scales or _SCALES
+        low, high = sizes or _SIZES
         own, reductions = self._sizes.max(axis=1), self._reductions.min(axis=1)
         low, high = low / reductions.max(), high / reductions.min()
-        if not scales and own.max() > 2 * own.min():
+        if not sizes and own.max() > 2 * own.min():
             # Scans of mixed resolutions: a motif may also keep its share of the page.
             working = own / reductions
             low = max(min(low, working.min() / own.max()), low / 3)
@@ -165,7 +150,8 @@ class PageIndex:
         return low, high
 
     def _hits(self, places: Places) -> list[Hit]:
-        centres, sizes = (np.column_stack([places[a], places[b]]) for a, b in ("xy", _SIZE))
+        pairs = ("x", "y"), ("width", "height")
+        centres, sizes = (np.column_stack([places[a], places[b]]) for a, b in pairs)
         reductions, limits = self._reductions[places["page"]], self._sizes[places["page"]]
         starts = ((centres - sizes / 2) * reductions).round().clip(0, limits - 1)
         ends = ((centres + sizes / 2) * reductions).round().clip(starts + 1, limits)

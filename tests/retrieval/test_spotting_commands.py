@@ -21,12 +21,21 @@ def test_a_box_as_json_csv_and_gallery(run, copied, queries, tmp_path):
     own, name = queries["rosette"].own, "=<img src=x>&.jpg"
     (pages / own.page).rename(pages / name)
     run("spot", "index", pages, "-o", index)
-    search = "spot", "search", index, name, "--box", ",".join(map(str, own[2:6])), "--top", 6
+    search = "spot", "search", index, name, "--box", ",".join(map(str, own.rectangle)), "--top", 6
     hits = json.loads(run(*search, "--json", "-o", tmp_path / "hits.html").stdout)["hits"]
-    assert list(hits[0].values())[:6] == [name, 1, *(pytest.approx(v, abs=2) for v in own[2:6])]
+    assert list(hits[0].values())[:6] == [
+        name,
+        1,
+        *(pytest.approx(v, abs=2) for v in own.rectangle),
+    ]
     rows = list(csv.DictReader(run(*search, "--csv").stdout.splitlines()))
     assert [float(row["score"]) for row in rows] == [hit["score"] for hit in hits]
     assert rows[0]["page"] == "'" + name
+    for style in "csv", "json":
+        printed = run(
+            *search, f"--{style}", "-o", path := tmp_path / f"hits.{style.upper()}"
+        ).stdout
+        assert path.read_text("utf-8-sig").strip() == printed.strip()
     page = (tmp_path / "hits.html").read_text()
     assert "<img src=x>" not in page
     assert "=&lt;img src=x&gt;&amp;.jpg" in page
@@ -87,9 +96,11 @@ def test_the_blank_one_of_several_crops_is_named(run, collection, index, tmp_pat
         ("--method sift", "No method is called 'sift'"),
         ("--threshold 40", "Scores reach only 1"),
         ("--threshold nan", "Scores reach only 1"),
-        ("--top 0", "from 1 to 5,000"),
+        ("--top 0", "1<=x<=5000"),
+        ("--sizes 2 1", "with the smaller first"),
+        ("-o absent/hits.csv", "does not exist"),
         ("--page-number 2", "no page 2"),
-        ("-o hits.jpg", "must end in .html"),
+        ("-o hits.jpg", "does not end in .html, .csv or .json"),
     ],
 )
 def test_mistakes(run, collection, index, options, message):
@@ -104,7 +115,7 @@ def test_evaluate(run, copied, tmp_path):
     table = pages.parent / "queries.csv"
     lines = table.read_text().splitlines()
     table.write_text("\n".join([*lines[:3], "001.jpg,unique,50,50,30,30"]))
-    options = "--index", index, "--plot", tmp_path / "sizes.svg", "--json"
+    options = "--index", index, "--methods", "Dense", "-o", tmp_path / "sizes.svg", "--json"
     result = run("spot", "evaluate", pages.parent, *options)
     dense = json.loads(result.stdout)["methods"]["dense"]
     assert dense["queries"] == 2

@@ -16,8 +16,8 @@ from symbols.retrieval import PageIndex, building, read_page
 
 def finds_itself(index, query, page=None, number=1, factor=1):
     hit = index.search(query.pixels, 1)[0]
-    assert hit[:2] == (page or query.own.page, number)
-    assert np.divide(hit[2:6], factor) == pytest.approx(query.own[2:6], abs=3)
+    assert hit.sheet == (page or query.own.page, number)
+    assert np.divide(hit.rectangle, factor) == pytest.approx(query.own.rectangle, abs=3)
 
 
 def test_an_update_takes_in_changes_only(copied, queries):
@@ -71,7 +71,7 @@ def test_a_large_scan_gives_boxes_in_its_own_pixels(collection, queries, tmp_pat
     page.save(tmp_path / "scan.jpg")
     index = PageIndex.build(tmp_path / "scan.jpg", tmp_path / "index", max_side=800)
     assert index.size < 800_000
-    x, y, width, height = np.multiply(query.own[2:6], 8)
+    x, y, width, height = np.multiply(query.own.rectangle, 8)
     large = query._replace(pixels=np.asarray(page)[y : y + height, x : x + width])
     finds_itself(index, large, "scan.jpg", factor=8)
 
@@ -170,13 +170,13 @@ def test_a_version_1_index_still_opens():
     index = PageIndex.open(stored / "index")
     assert [page[:4] for page in index.pages] == [("a.png", 1, 160, 200), ("b.png", 1, 160, 200)]
     hits = index.search(stored / "query.png", threshold=0.6)
-    assert [hit[:2] for hit in hits] == [("a.png", 1), ("b.png", 1)]
+    assert [hit.sheet for hit in hits] == [("a.png", 1), ("b.png", 1)]
     boxes = [(111, 48, 54, 53), (51, 38, 58, 53)]
-    assert np.array([hit[2:6] for hit in hits]) == pytest.approx(np.array(boxes), abs=3)
+    assert np.array([hit.rectangle for hit in hits]) == pytest.approx(np.array(boxes), abs=3)
 
 
 def test_a_missing_extra_names_its_command(copied, monkeypatch):
     pages, path = copied
     monkeypatch.setitem(sys.modules, "pyhesaff", None)
-    with pytest.raises(FcaError, match=r"pip install 'fca-symbols\[keypoints\]'"):
+    with pytest.raises(FcaError, match='pip install "pyhesaff>='):
         PageIndex.build(pages, path, keypoints=True)

@@ -21,7 +21,7 @@ def test_every_method_finds_a_page_by_its_part(indexed):
     for method in METHODS[1:]:
         hit = indexed.search(part, method=method)[0]
         assert hit.page == "stairs/001.png", method
-        assert hit[2:6] == pytest.approx((20, 10, 230, 230), abs=3)
+        assert hit.rectangle == pytest.approx((20, 10, 230, 230), abs=3)
 
 
 def test_the_inverted_file_gives_the_cosine_of_tf_idf(indexed):

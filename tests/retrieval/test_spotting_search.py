@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import Executor, Future
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -7,8 +8,9 @@ import pytest
 from PIL import Image
 
 from fca.errors import InputError
-from symbols.retrieval import Hit, PageIndex, evaluate
-from symbols.retrieval.annotations import Occurrence, page_ap, spotting_ap
+from symbols.retrieval import Hit, PageIndex
+from symbols.retrieval.annotations import page_ap, read_occurrences, spotting_ap
+from symbols.retrieval.boxes import Occurrence
 
 CHANGES = {
     "none": lambda image: image,
@@ -31,7 +33,7 @@ def test_planted_motifs_are_found(index, queries, change):
 def test_one_threshold_serves_different_queries(index, queries, tmp_path):
     for own, others, pixels in map(queries.get, ["separator", "rosette", "line-filler"]):
         hits = index.search(pixels, threshold=0.5)
-        assert hits[0][:2] == own[:2]
+        assert hits[0].sheet == own.sheet
         assert len(hits) <= len(others) + 2
         assert spotting_ap(hits, own, others) > 0.6
     absent = np.kron(np.indices((4, 5)).sum(axis=0) % 2, np.full((9, 9), 200))
@@ -41,7 +43,7 @@ def test_one_threshold_serves_different_queries(index, queries, tmp_path):
 def test_several_crops_find_what_each_does(index, queries):
     chosen = [queries["rosette"], queries["line-filler"]]
     hits = index.search([query.pixels for query in chosen], top=2)
-    assert {hit[:2] for hit in hits} == {query.own[:2] for query in chosen}
+    assert {hit.sheet for hit in hits} == {query.own.sheet for query in chosen}
     assert min(hit.score for hit in hits) > 0.9
 
 
@@ -94,13 +96,26 @@ def test_the_protocol():
     assert spotting_ap(hits, own, [first, second]) == pytest.approx((1 + 2 / 5) / 2)
     pages = [(page, 1) for page in "abcde"]
     assert page_ap(hits, own, [first, second], pages) == pytest.approx((1 + 2 / 3) / 2)
-    assert page_ap(hits, own, [own._replace(x=50)], pages) is None
+    assert page_ap(hits, own, [replace(own, x=50)], pages) is None
     assert spotting_ap([], own, [first]) == 0
 
 
-def test_a_wrong_annotation_is_named(copied):
-    pages, path = copied
-    rows = "Page;Label;X;Y;Width;Height\n001.jpg;s;1;1;9;9\n999.jpg;s;1;1;9;9\n"
-    (pages.parent / "queries.csv").write_text(rows)
-    with pytest.raises(InputError, match=r"queries.csv, line 3: .*999.jpg"):
-        evaluate(pages.parent, index=path)
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("999.jpg;s;1;1;9;9", "999.jpg"),
+        ("001.jpg;;1;1;9;9", "label"),
+        ("001.jpg;s;1;1;0;9", "width"),
+    ],
+)
+def test_a_wrong_annotation_is_named(tmp_path, row, message):
+    path = tmp_path / "boxes.csv"
+    path.write_text(f"Page;Label;X;Y;Width;Height\n001.jpg;s;1;1;9;9\n{row}\n")
+    with pytest.raises(InputError, match=f"boxes.csv, line 3: .*{message}"):
+        read_occurrences(path, {("001.jpg", 1)})
+
+
+def test_a_repeated_annotation_counts_once(tmp_path):
+    path = tmp_path / "boxes.csv"
+    path.write_text("Boxes\n\npage,label,x,y,width,height\n" + "a\\1.jpg,s,1,2,3,4\n" * 2)
+    assert read_occurrences(path, {("a/1.jpg", 1)}) == [Occurrence("a/1.jpg", 1, 1, 2, 3, 4, "s")]

@@ -26,7 +26,13 @@ _NUMBER = re.compile(
     "(?:[eE][-+]?[0-9]+)?"
 )
 _PLAIN = str.maketrans("−", "-", "," + _GROUPING)
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _SWAP = str.maketrans(".,", ",.")
+
+
+def _narrow(text: str) -> str:
+    """East Asian keyboards type digits and letters at full width."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
 def with_point(text: str, decimal: str) -> str:
@@ -42,13 +48,14 @@ def parse_number(text: str) -> float | None:
     """
     if text.lower() in MISSING_NUMBER:
         return math.nan
+    text = _narrow(text)
     number = float(text.translate(_PLAIN)) if _NUMBER.fullmatch(text) else math.inf
     return number if math.isfinite(number) else None
 
 
 def decimal_marks(text: str) -> set[str]:
     """The decimal marks with which `text` is a number: both for `12`, and for `1,234`."""
-    return {mark for mark in ".," if _NUMBER.fullmatch(with_point(text, mark))}
+    return {mark for mark in ".," if _NUMBER.fullmatch(with_point(_narrow(text), mark))}
 
 
 def category(text: str) -> str:
@@ -69,7 +76,7 @@ def as_crosses(values: Iterable[str]) -> list[bool] | None:
     >>> as_crosses(["X", "", "yes", "0"]), as_crosses(["x", "y"])
     ([True, False, True, False], None)
     """
-    marks = [_TAIL.sub("", value.casefold()) for value in values]
+    marks = [_TAIL.sub("", _narrow(value).casefold()) for value in values]
     used = set(marks)
     for cross, blank in _LETTERS:
         if used <= {cross, blank, ""}:

@@ -7,6 +7,7 @@ from fca.formats.text import error_at
 from fca.table import Column, Table
 
 _SAMPLE = 100
+_NO_UNIT = ("", "-", "–")
 
 
 def require_header(table: Table, line: int) -> None:
@@ -30,8 +31,12 @@ def require_header(table: Table, line: int) -> None:
 
 def _has_second_header(table: Table) -> bool:
     """Whether the first row holds no number or cross, and words above several columns of them."""
-    if len(table) < 3 or any(holds_value(column.cells(1)[0]) for column in table.columns[1:]):
+    firsts = [column.cells(1)[0] for column in table.columns]
+    filled = [cell for cell in firsts[1:] if cell not in _NO_UNIT]
+    if len(table) < 3 or any(map(holds_value, filled)):
         return False
+    if len(firsts) > 2 and not firsts[0] and not filled:
+        return any(column.crosses is None for column in table.columns[1:])
     headed = sum(map(_is_headed, table.columns))
     return headed > 1 or headed == len(table.columns)
 

@@ -46,8 +46,8 @@ def holds_pairs(table: Table, line: int) -> bool:
     if _is_long_form(objects, attributes):
         raise InputError(
             f"{table.source.name} may list each {shown(objects.name)} on several rows, one for "
-            f"each {shown(attributes.name)}; give --format pairs --header to gather them, or "
-            "--format csv to make each row an object."
+            f"each {shown(attributes.name)}; give --format pairs --header to gather them (without "
+            f"--header if line {line} is a pair), or --format csv to make each row an object."
         )
     if len(objects.levels.values) < len(table):
         logging.getLogger("fca").info(

@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -72,7 +73,7 @@ def _read(stream: BinaryIO, path: StrPath, kind: str, newest_version: int) -> St
             raise zipfile.BadZipFile
         header = json.loads(archive.read(_HEADER))
         if header["kind"] != kind:
-            raise InputError(f"{path} holds a {header['kind']}, not a {kind}.")
+            raise InputError(f"{path} holds a {header['kind']:.40}, not a {kind}.")
         if header["version"] > newest_version:
             raise InputError(
                 f"{path} has format version {header['version']}, but this release reads up to "
@@ -98,7 +99,10 @@ def _mapped(stream: BinaryIO, member: zipfile.ZipInfo) -> NDArray[Any]:
     stream.seek(member.header_offset)
     stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), 1)
     np.lib.format.read_magic(stream)
-    shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+    try:
+        shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+    except (SyntaxError, TokenError) as error:  # the header is a Python literal
+        raise ValueError(error) from error
     if dtype.hasobject:
         raise ValueError("an array holds Python objects")
     # Copy-on-write, because numba compiles each kernel again for read-only arrays.

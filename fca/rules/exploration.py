@@ -21,7 +21,7 @@ from fca.rules.basis import canonical_basis
 from fca.rules.implications import Implication, Implications, listed
 from fca.rules.rule_list import spell
 from fca.set_table import braced
-from fca.structure import from_rows
+from fca.stored_context import context_fields, list_arrays, restored_context
 
 KIND = "saved exploration"
 VERSION = 1
@@ -64,6 +64,7 @@ class Exploration:
 
     @property
     def counterexamples(self) -> list[Counterexample]:
+        """The objects that were given as answers."""
         return [answer for answer in self.answers if isinstance(answer, Counterexample)]
 
     @property
@@ -86,6 +87,7 @@ class Exploration:
         return len(self._questions()[1])
 
     def accept(self) -> None:
+        """Confirm the question."""
         self.answers.append(self._asked())
         self._questions()[1].pop()
 
@@ -123,20 +125,16 @@ class Exploration:
         self._gather_examples()
 
     def save(self, path: StrPath) -> None:
-        names = self.start.attributes
-        rows = spell(self.start.rows, names)
-        fields = {
-            "attributes": names,
-            "objects": list(zip(self.start.objects, rows, strict=True)),
-            "answers": [answer._asdict() for answer in self.answers],
-        }
-        storage.save(path, KIND, VERSION, fields, {})
+        """Store the first examples and the answers so far."""
+        fields = context_fields(self.start) | {"answers": [each._asdict() for each in self.answers]}
+        storage.save(path, KIND, VERSION, fields, list_arrays(rows=self.start.rows))
 
     @classmethod
     def open(cls, path: StrPath) -> Exploration:
-        with storage.opened(path, KIND, VERSION) as (_, fields, _):
+        """Go on with a saved exploration."""
+        with storage.opened(path, KIND, VERSION) as (_, fields, arrays):
             try:
-                exploration = cls(from_rows(fields["objects"], fields["attributes"]))
+                exploration = cls(restored_context(fields, arrays))
                 exploration.answers = list(map(_stored_answer, fields["answers"]))
                 exploration._gather_examples()
                 if not all(exploration.context.holds(*each[:2]) for each in exploration.accepted):

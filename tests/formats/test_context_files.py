@@ -88,7 +88,7 @@ def test_older_conexp_json_with_numbers_for_names(read):
         ("a.cex", "<a>\n<b>\n</a>", "line 3: the XML is cut off or malformed"),
         ("a.cex", "<a/>", "no <Contexts>"),
         ("a.json", '{"objects":\n[1,', "line 2"),
-        ("a.json", "[" * 10_000, "nested too deeply"),
+        pytest.param("a.json", "[" * 10**6, "nested too deeply", id="deep"),
         ("a.json", r'{"objects": ["\ud800"], "attributes": [], "incidence": []}', "valid Unicode"),
         ("a.json", '{"objects": [], "objects": []}', "'objects' twice"),
         ("a.dat", "milk bread", "--format baskets"),

@@ -171,7 +171,7 @@ def test_a_mutated_file_is_read_or_refused_in_one_line(tmp_path, name):
         ("scales.toml", "[columns.ok]\nscale = 0x" + "f" * 5000, "too long a number"),
         ("basis.json", '{"implications": [{"premise": [null], "conclusion": []}]}', "of names"),
         ("basis.json", "9" * 5000, 'no "implications"'),
-        ("layout.json", "[" * 5000, "nested too deeply"),
+        ("layout.json", "[" * 10**6, "nested too deeply"),
         ("layout.json", '{"nodes": [{"intent": [], "x": 1%s}]}' % ("0" * 400), "not a layout"),
         ("a.csv", 'a,b\n"' + "x" * 200_000 + '",1\n', "line 2: a cell is over 131,072"),
     ],

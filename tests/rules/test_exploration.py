@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -111,3 +112,10 @@ def test_a_counterexample_must_respect_what_was_accepted():
     exploration.accept()
     with pytest.raises(InputError, match=r"contradicts the accepted \{a\} -> \{b\}"):
         exploration.refute("x", ["a", "c"])
+
+
+def test_a_version_1_file_opens():
+    saved = Exploration.open(Path(__file__).with_name("version-1.exploration"))
+    assert saved.context.objects == ("duck", "carp")
+    assert saved.context.intent("carp") == ("swims",)
+    assert list(map(str, saved.implications)) == ["{} -> {swims}"]

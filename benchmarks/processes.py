@@ -19,11 +19,11 @@ class Finished(NamedTuple):
     output: str
 
 
-def run(command, timeout=threading.TIMEOUT_MAX):
-    """Raises `TimeoutError` for a command that took too long."""
+def run(command, timeout=threading.TIMEOUT_MAX, **options):
+    """Raises `TimeoutError` for a command that took too long. `options` go to `Popen`."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
         start = time.perf_counter()
-        process = subprocess.Popen([*map(str, command)], stdout=output, stderr=messages)
+        process = subprocess.Popen([*map(str, command)], stdout=output, stderr=messages, **options)
         alarm = threading.Timer(timeout, process.kill)
         alarm.start()
         _, status, usage = os.wait4(process.pid, 0)

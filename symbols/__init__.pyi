@@ -1,3 +1,7 @@
+from . import ocrf as ocrf
+from . import retrieval as retrieval
+from . import synthesis as synthesis
+from . import texture as texture
 from .codebook import Codebook as Codebook
 from .folders import find_images as find_images
 from .folders import labelled_images as labelled_images

@@ -47,8 +47,8 @@ def legend(scale: Scale, *, sizes: bool, colours: bool) -> tuple[list[Shape], fl
     samples = np.linspace(*scale.ends, 4)
     if (scale.values == scale.values.round()).all():
         samples = samples.round()
-    for value in np.unique(samples).tolist():
-        radius, written = scale.radius(value) if sizes else 6, text.number(value)
+    for value, written in _told_apart(np.unique(samples).tolist()):
+        radius = scale.radius(value) if sizes else 6
         shapes.append(
             Disc(x + 12 + radius, 0, radius, scale.colour(value) if colours else PAPER, INK)
         )
@@ -56,3 +56,12 @@ def legend(scale: Scale, *, sizes: bool, colours: bool) -> tuple[list[Shape], fl
         shapes.append(Text(x + text.width_of(written, 10) / 2, 3.5, written, MUTED, 10))
         x += text.width_of(written, 10)
     return shapes, x
+
+
+def _told_apart(values: list[float]) -> list[tuple[float, str]]:
+    """With as many digits as that takes: stabilities crowd just below 1."""
+    for digits in range(3, 18):
+        written = [text.number(value, digits) for value in values]
+        if len(set(written)) == len(values):
+            break
+    return list(zip(values, written, strict=True))

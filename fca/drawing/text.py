@@ -57,8 +57,8 @@ def lines_of(names: Sequence[str], width: float) -> list[str]:
     return lines
 
 
-def number(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+def number(value: float, digits: int = 3) -> str:
+    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
 
 
 def _wrapped(name: str) -> list[str]:

@@ -313,3 +313,8 @@ def test_svg_needs_no_heavy_library(tmp_path):
         "assert not {'matplotlib', 'networkx', 'graphviz', 'PIL'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program, tmp_path / "t.svg"], check=True)
+
+
+def test_a_legend_tells_close_values_apart():
+    svg = fca.Context([[1], [0]]).lattice().draw(colour_by=[0.9994, 1]).to_svg()
+    assert re.findall(r">(0\.9\d+)<", svg) == ["0.9994", "0.9996", "0.9998"]

@@ -23,7 +23,9 @@ from fca.formats import FORMATS
     help="The output's format, if its suffix does not say, such as pairs or fcapy.",
 )
 @click.option(
-    "--lossy", is_flag=True, help="Write FIMI or pairs even if names, order or empty lines go."
+    "--lossy",
+    is_flag=True,
+    help="Write FIMI, pairs or baskets even if names, order or empty lines go.",
 )
 @reading_options
 @json_option

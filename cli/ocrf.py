@@ -261,4 +261,6 @@ def _print_study(study: Study, ranking: Ranking) -> None:
 
 def _listed(names: list[str]) -> str:
     more = len(names) - _SHOWN_COLUMNS
-    return ", ".join(names[:_SHOWN_COLUMNS]) + (f" and {more:,} more" if more > 0 else "")
+    return ", ".join(name or "(unnamed)" for name in names[:_SHOWN_COLUMNS]) + (
+        f" and {more:,} more" if more > 0 else ""
+    )

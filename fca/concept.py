@@ -43,12 +43,14 @@ class Concept:
 
     @property
     def extent_bits(self) -> frozenbitarray:
+        """One bit for each object."""
         if self._extent_bits is None:
             self._extent_bits = self.context.extent_bits(self.intent_bits)
         return self._extent_bits
 
     @property
     def intent_bits(self) -> frozenbitarray:
+        """One bit for each attribute."""
         if self._intent_bits is None:
             self._intent_bits = self.context.intent_bits(self.extent_bits)
         return self._intent_bits

@@ -80,10 +80,12 @@ class Context:
 
     @property
     def objects(self) -> tuple[str, ...]:
+        """The names of the rows, in the file's order."""
         return self.object_names.all
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """The names of the columns, in the file's order."""
         return self.attribute_names.all
 
     @property
@@ -98,9 +100,11 @@ class Context:
 
     @property
     def crosses(self) -> int:
+        """The number of crosses."""
         return len(self.rows.items)
 
     def to_array(self) -> NDArray[np.bool_]:
+        """The crosses as a 2-D array of booleans."""
         return self.rows.to_array()
 
     def to_sparse(self) -> Any:
@@ -126,9 +130,11 @@ class Context:
         return self.attribute_names.of(self.intent_bits(objects))
 
     def extent_bits(self, attributes: Selection) -> frozenbitarray:
+        """`extent`, as one bit for each object."""
         return self.columns.common(self.attribute_names.bits(attributes))
 
     def intent_bits(self, objects: Selection) -> frozenbitarray:
+        """`intent`, as one bit for each attribute."""
         return self.rows.common(self.object_names.bits(objects))
 
     def closure(self, attributes: Selection) -> tuple[str, ...]:

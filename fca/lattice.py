@@ -65,6 +65,7 @@ class Lattice(Concepts):
 
     @property
     def edge_count(self) -> int:
+        """The number of edges, without listing them."""
         return len(self._node_covers.items)
 
     @cached_property
@@ -76,6 +77,7 @@ class Lattice(Concepts):
 
     @property
     def top(self) -> Concept:
+        """The concept of all objects."""
         return self[0]
 
     @property

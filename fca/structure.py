@@ -31,6 +31,7 @@ class Arrows(NamedTuple):
 
     @property
     def double(self) -> Mask:
+        """Where both arrows hold."""
         return self.down & self.up
 
 

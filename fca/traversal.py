@@ -38,12 +38,14 @@ class HasseTraverser:
         return self._source.concept_of_attributes(attributes)
 
     def lower_covers(self, concept: Concept) -> list[Concept]:
+        """The nearest narrower concepts."""
         if self.lattice is not None:
             return self.lattice.lower_covers(concept)
         extents = _largest_parts(self.context.rows, self._own(concept).extent_bits)
         return [Concept(self.context, extent_bits=extent) for extent in extents]
 
     def upper_covers(self, concept: Concept) -> list[Concept]:
+        """The nearest broader concepts."""
         if self.lattice is not None:
             return self.lattice.upper_covers(concept)
         intents = _largest_parts(self.context.columns, self._own(concept).intent_bits)

@@ -80,6 +80,7 @@ class Drawing:
             writer.write(self, stream)
 
     def to_svg(self) -> str:
+        """The diagram as SVG markup."""
         from fca.drawing.writers.svg import markup
 
         return markup(self.scene)

@@ -40,10 +40,12 @@ class AssociationRules(RuleList[AssociationRule]):
 
     @property
     def confidences(self) -> Numbers:
+        """The confidence of each rule."""
         return self.columns["confidence"]
 
     @property
     def lifts(self) -> Numbers:
+        """The lift of each rule."""
         return self.columns["lift"]
 
 

@@ -77,11 +77,13 @@ class Scaling:
 
     @classmethod
     def read(cls, path: StrPath) -> Scaling:
+        """Read a scales file."""
         from fca.scaling.file import read
 
         return cls(*read(Path(path)))
 
     def write(self, path: StrPath) -> None:
+        """Write a scales file, to edit or to apply to new rows."""
         write_text(path, self.to_toml())
 
     def to_toml(self) -> str:

@@ -12,7 +12,6 @@ from fca.errors import InputError, LimitError
 from fca.formats.text import shown
 from fca.scaling.choice import choose_scale, name_column
 from fca.scaling.lists import items, list_separator
-from fca.scaling.scaling import open_table as open_table
 from fca.table import Column, Table
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.identifiers import is_identifier

@@ -119,6 +119,7 @@ class OneClassRandomForest(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
+        """Open a saved forest; no code in the file is run."""
         with storage.opened(path, _KIND, _VERSION) as stored:
             return cls.from_stored(stored.fields, stored.arrays)
 

@@ -14,7 +14,8 @@ from fca.cells import MISSING
 from fca.errors import InputError
 from fca.formats.text import shown
 from fca.progress import Progress, silent
-from symbols.ocrf.columns import choose_features, encode, find_column, folded, open_table
+from fca.scaling.scaling import open_table
+from symbols.ocrf.columns import choose_features, encode, find_column, folded
 from symbols.ocrf.copies import originals
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.ranking import Ranking, rank

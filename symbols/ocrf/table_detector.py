@@ -82,6 +82,7 @@ class TableDetector:
         return Verdicts(scores, reasons, carried)
 
     def save(self, path: StrPath) -> None:
+        """Write the model that `fca ocrf score` takes."""
         forest, arrays = self.forest.to_stored()
         features = list(map(asdict, self.features))
         fields = {"forest": forest, "features": features, "fill_missing": self.fill_missing}
@@ -89,6 +90,7 @@ class TableDetector:
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
+        """Open a saved model; no code in the file is run."""
         with storage.opened(path, _KIND, _VERSION) as (_, fields, arrays):
             forest = OneClassRandomForest.from_stored(fields["forest"], arrays)
             features = [Feature(**feature) for feature in fields["features"]]

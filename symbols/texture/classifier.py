@@ -72,6 +72,7 @@ class TextureClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: Iterable[Source], y: ArrayLike, *, progress: Progress = silent) -> Self:
+        """Learn from images `X` and their labels `y`."""
         images = as_sources(X)
         labels = self.checked_labels(y, len(images))
         rows = partial(self.training_rows, image_count=len(images))
@@ -85,6 +86,7 @@ class TextureClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
 
     def predict(self, X: Iterable[Source]) -> NDArray[Any]:
+        """The label of each image."""
         return np.array([answer.label for answer in self.classify(X)], self.classes_.dtype)
 
     def save(self, path: StrPath) -> None:
@@ -95,6 +97,7 @@ class TextureClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
+        """Open a saved classifier; no code in the file is run."""
         with storage.opened(path, KIND, VERSION) as (_, fields, arrays):
             if "classes" not in fields:
                 raise InputError(f"{path} knows normal images only; open it as a TextureDetector.")

@@ -51,6 +51,7 @@ class _Descriptor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Iterable[Source]) -> Vectors:
+        """One row for each image."""
         return np.vstack(map_images(lambda grey: describe([grey], self._name), X, self.n_jobs))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:

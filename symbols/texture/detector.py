@@ -131,6 +131,7 @@ class TextureDetector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
+        """Open a saved detector; no code in the file is run."""
         with storage.opened(path, KIND, VERSION) as (_, fields, arrays):
             if "classes" in fields:
                 raise InputError(f"{path} tells classes apart; open it as a TextureClassifier.")

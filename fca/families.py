@@ -70,7 +70,7 @@ def subtract(sets: Incidence, chosen: Indices, minus: Incidence) -> Incidence:
 
 def count_holders(sets: Incidence, holders: Incidence) -> Offsets:
     """For sets of attributes, none empty, and a context's columns: the support of each set."""
-    counts = np.empty(len(sets), np.int64)
+    counts = holders.sizes[sets.items[sets.starts[:-1]]]  # right for a set of one, as most are
     kernels.count_holders(sets.starts, sets.items, to_bits(holders), counts)
     return counts
 

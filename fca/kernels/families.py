@@ -119,9 +119,11 @@ def subtract(
 
 @kernel
 def count_holders(starts: Offsets, items: Indices, holders: Bits, counts: Offsets) -> None:
-    """Count the bits that the holders of all of a set's items share. No set is empty."""
+    """Count the bits that the holders of all of a set's items share, if it has several."""
     common = np.empty(holders.shape[1], np.int64)
     for row in range(len(counts)):
+        if starts[row + 1] - starts[row] == 1:
+            continue
         common[:] = -1
         for member in range(starts[row], starts[row + 1]):
             column = holders[items[member]]

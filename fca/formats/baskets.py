@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def parse(path: Path, rows: Iterator[Row], header: bool, names: NameColumn) -> Parsed:
-    rows = filled_rows(path, rows, footer=False)
+    rows = filled_rows(path, rows)
     headings = [cell.strip() for cell in next(rows, (0, []))[1]] if header else ["1"]
     if names and names not in headings:
         raise InputError(

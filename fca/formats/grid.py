@@ -39,7 +39,8 @@ class Gathered(NamedTuple):
 def gather(path: Path, grid: Grid, header: bool | None, decimal: str | None) -> Gathered:
     """Find the table in `grid`. Its first row names the columns, unless `header` is False."""
     has_header = header is not False
-    rows = margins.filled_rows(path, grid.rows, footer=has_header)
+    footer: list[Row] = []
+    rows = margins.filled_rows(path, grid.rows, footer if has_header else None)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, _HEAD)]
     if not head:
         raise InputError(f"{path} holds no values; save or copy it again.")
@@ -61,13 +62,15 @@ def gather(path: Path, grid: Grid, header: bool | None, decimal: str | None) -> 
     source = Source(
         str(path), lines, decimal or _decimal(head, grid.usual_decimal), grid.has_bare_na
     )
+    every = [Column(*each, len(lines), source) for each in zip(names, texts, strict=False)]
     columns: list[Column] = []
-    for place, (name, text) in enumerate(zip(names, texts, strict=False), 1):
-        if not name and not text.strip(END):
+    for place, (column, text) in enumerate(zip(every, texts, strict=True), 1):
+        if not column.name and not text.strip(END):
             continue
-        if not name and columns:
+        if not column.name and columns:
             raise _unnamed(path, first_line, place)
-        columns.append(Column(name, text, len(lines), source))
+        columns.append(column)
+    margins.leave_out(path, footer, every)
     return Gathered(Table(columns, len(lines), source), first_line, grid.ends_open)
 
 

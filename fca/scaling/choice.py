@@ -24,11 +24,10 @@ MAX_UNIQUE_TEXTS = 20
 
 _IDENTIFIER = r"(?i:|#|(.*[ _.])?id|name|no\.?|nr\.?|index|unnamed: 0)|.*[a-z]I[dD]"
 _NAME_HEADER = re.compile(rf"{_IDENTIFIER}|(?i:(.*[ _])?(id|name|object|title)s?)")
-_KEY = re.compile(r"(?i:(.*[ _.])?id|.+[ _](no|nr)\.?)|.*[a-z](I[dD]|N[or])")
+_KEY = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z]I[dD]")
 _CODE = re.compile("[A-Z]{2,5}")
 _SAMPLE = 1000
 _FEWEST_TO_TELL = 10
-_FEWEST_REMARKS = 5
 _LONGEST_LABEL = 60
 
 _log = logging.getLogger("fca")
@@ -82,8 +81,7 @@ def _is_free_text(column: Column, filled: list[str]) -> bool:
     """Whether the column holds identifiers or remarks, which rows do not share."""
     values, codes = column.levels
     rows = np.array([value.lower() not in MISSING_NUMBER for value in values], bool)[codes].sum()
-    is_occasional = _FEWEST_REMARKS <= len(filled) == rows <= len(column) // 2
-    return bool(is_occasional or len(filled) > max(MAX_UNIQUE_TEXTS, rows // 2))
+    return bool(len(filled) > max(MAX_UNIQUE_TEXTS, rows // 2))
 
 
 def _unordered(values: list[str]) -> Scale:

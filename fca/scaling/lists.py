@@ -22,14 +22,17 @@ def items(cell: str, separator: str) -> set[str]:
 
 
 def list_separator(cells: list[str]) -> str | None:
-    """The separator, if the distinct `cells` combine fewer values, some of which stand alone."""
+    """The separator, if the distinct `cells` combine fewer values, some of which stand alone.
+
+    Cells of at most two parts prove nothing: `Paris, France`, `Yes, often`, `1,5` or `A;G`.
+    """
     cells = cells[:_SAMPLE]
     for separator in ";|,":
         if any(separator in cell for cell in cells):
             lists = [items(cell, separator) for cell in cells]
-            combined = {item for own in lists if len(own) > 1 for item in own}
+            combined = {item for own in lists if len(own) > 2 for item in own}
             alone = {item for own in lists if len(own) == 1 for item in own}
-            if len(alone & combined) > 1 and len(alone | combined) < len(cells):
+            if len(alone & combined) > 1 and len(set().union(*lists)) < len(cells):
                 return separator
     return None
 

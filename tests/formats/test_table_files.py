@@ -123,6 +123,11 @@ def test_names_are_found(read, content, options, objects, attributes):
         ("name,w,h\n,-,-\ng,1,2\nh,3,4", "line 2: the row looks like a second"),
         ("Survey\n\ncolour\nred\nblue\nred", "line 1: 'Survey' may be a title"),
         ("Survey\nheight\n1.5\n2\n3", "line 2: the row looks like a second header"),
+        ("firm,staff,sales\nShell,80,300\nBP,70,200\nTotal,100,220", "line 4: 'Total' may be an"),
+        ("grade,n\ngood,10\npoor,5\naverage,2\nnone,", "line 4: 'average' may be an object"),
+        (",a,b\nemu,X,\nowl,X,X\n† Raphus cucullatus,,", "may be an object or a note"),
+        ("name,kind,,\ng,oak,,see me\nh,elm,,\ni,oak,,", "column 4 has values but no name"),
+        ("name,kind\ng,oak\nh,elm,,see me\ni,oak\nj,elm", "line 3: the row has 4 cells"),
         ("milk,bread,eggs\nmilk,eggs\n", "--format baskets"),
         ("bill,item\n" + "".join(f"{n},tea\n{n},bun\n" for n in range(10)), "pairs --header"),
     ],
@@ -252,6 +257,26 @@ def test_a_header_may_begin_like_a_comment(read):
 def test_an_object_without_crosses_is_no_closing_sentence(read):
     text = ",a,b\ng,X,\nh,,X\ni,X,X\nthe last of them,,\n"
     assert read(text).shape == read(text.replace("\n", "\n\n")).shape == (4, 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "objects"),
+    [
+        (",a,b\ny = x,X,\ny = 2x,,X\ny = 3x,,", {}, 3),
+        (",a,b\nKey: C,X,\nKey: D,,X\nKey: E,,", {}, 3),
+        ("law\nF = ma\nV = IR\nP = VI", {}, 3),
+        ("age\n\nNA\n31\n32\n33", {}, 4),
+        ("g,,\nh,X,\ni,X,X", {"header": False}, 3),
+    ],
+)
+def test_rows_that_resemble_titles_and_notes_are_kept(read, content, options, objects):
+    assert read(content, **options).shape[0] == objects
+
+
+@pytest.mark.parametrize("footer", ["Total,-,$30,100%", "Mean,,$15.1,50%", "Total,2,,"])
+def test_totals_may_have_units(read, footer):
+    table = "name,kind,cost,share\ng,oak,$10,40%\nh,elm,$20,60%\n"
+    assert read(table + footer) == read(table)
 
 
 def test_a_qualtrics_export_has_three_header_rows(read):

@@ -76,11 +76,15 @@ def test_cuts_are_round_and_even():
         (["2", "4", "5more"], "nominal"),
         (["yes", "no", "?"], "cross"),
         ([1, 0, math.nan], "cross"),
-        (["R", "SQL", "R, SQL", "", "SQL, R"], "multiple (R, SQL)"),
-        (["R;", "a, b;", "R;a, b;"], 'multiple (R, "a, b")'),
+        (["R", "SQL", "C, R, SQL", "", "SQL, R"], "multiple (C, R, SQL)"),
+        (["R;", "a, b;", "R;C;", "R;a, b;C;"], 'multiple (C, R, "a, b")'),
+        (["Paris, France", "Paris, Texas", "Paris", "France", "Texas"], "nominal"),
+        (["Yes", "No", "Yes, alone", "No, alone", "Yes, helped", "No, helped"], "nominal"),
+        (["A", "G", "A;A", "A;G", "G;G"], "nominal"),
+        (["1", "2", "1,2", "2,1", "absent"], "nominal"),
         (["Yes, often", "Yes, rarely", "No"], "nominal"),
         (["Hull, UK", "York, UK", "Hull, US", "York, US", "Bath, UK", "Bath, US"], "nominal"),
-        ([*"abcde", *[""] * 9], "ignored"),
+        ([*"abcde", *[""] * 9], "nominal"),
         (list(range(80)), "binned (cut at 20, 40, 60)"),
         ([f"note {number}" for number in range(80)], "ignored"),
     ],
@@ -227,17 +231,22 @@ def test_dates_are_cut_into_even_bins():
 
 @pytest.mark.parametrize(
     ("name", "count", "kind"),
-    [("InvoiceNo", 30, "ignored"), ("shop id", 9, "nominal"), ("paid", 9, "binned")],
+    [
+        ("BillID", 30, "ignored"),
+        ("shop id", 9, "nominal"),
+        ("paid", 9, "binned"),
+        ("votes no", 30, "binned"),
+    ],
 )
 def test_repeated_identifiers_are_not_quantities(name, count, kind):
     assert Scaling.choose({name: [*range(count)] * 2}).scales[name].kind == kind
 
 
 def test_outlier_features_take_lists_apart():
-    table = open_table({"tools": ["R", "SQL", "r, SQL", "SQL, R", "", "R"]})
+    table = open_table({"tools": ["R", "SQL", "r, SQL", "SQL, R, Go", "", "R", "Go"]})
     new = open_table({"tools": ["SQL,R", "", "C, R"]})
     assert encode(new, choose_features(table), False).tolist() == [
-        [0, 1, 1, 0],
-        [1, 0, 0, 0],
-        [0, 1, 0, 1],
+        [0, 0, 1, 1, 0],
+        [1, 0, 0, 0, 0],
+        [0, 0, 1, 0, 1],
     ]

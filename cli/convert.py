@@ -15,7 +15,7 @@ from fca.formats import FORMATS
 
 @click.command()
 @click.argument("source", metavar="IN", type=Path)
-@click.argument("target", metavar="OUT", type=Path)
+@click.argument("output", metavar="OUT", type=Path)
 @click.option(
     "--to",
     type=click.Choice(FORMATS),
@@ -30,7 +30,7 @@ from fca.formats import FORMATS
 @reading_options
 @json_option
 def convert(
-    source: Path, target: Path, to: str | None, lossy: bool, reading: dict[str, Any], as_json: bool
+    source: Path, output: Path, to: str | None, lossy: bool, reading: dict[str, Any], as_json: bool
 ) -> None:
     """Write a context in another format.
 
@@ -41,5 +41,5 @@ def convert(
     Example:
       fca convert datasets/contexts/animals.cxt animals.xlsx
     """
-    require_writable(target, source)
-    print_facts(written(read_context(source, reading), target, to, lossy), as_json)
+    require_writable(output, source)
+    print_facts(written(read_context(source, reading), output, to, lossy), as_json)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import functools
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from cli.common import require_writable
 from cli.listing import chosen
 from cli.options import Command
 
@@ -75,6 +77,8 @@ def drawing_options(command: Command) -> Command:
             raise click.UsageError("Give --aoc or --around, not both.")
         if "steps" in looks and "around" not in looks:
             raise click.UsageError("--steps needs --around.")
+        if "layout" in looks:
+            require_writable(options["output"], Path(looks["layout"]))
         command(*arguments, looks=looks, **options)
 
     for option in reversed(_OPTIONS.values()):

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import signal
 import sys
@@ -87,6 +88,9 @@ def main() -> None:
     # Unwind as for Ctrl-C, which stops the threads and removes temporary files.
     with suppress(ValueError):  # only the main thread may set a handler
         signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    # A name that the locale cannot spell must not end a job whose result is ready.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     for package in ("fca", "symbols"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_NOTICES)

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from cli.common import require_writable
 from cli.options import Command
 from fca.formats import FORMATS
 
@@ -40,6 +41,8 @@ def table_options(command: Command) -> Command:
             if reading["names"] is not None:
                 raise click.UsageError("Give --names or --no-names, not both.")
             reading["names"] = False
+        if reading["scales"]:
+            require_writable(options.get("output"), reading["scales"])
         if "input_format" in options:
             reading["format"] = options.pop("input_format")
         command(*arguments, reading=reading, **options)

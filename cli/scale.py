@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from cli.common import print_json, require_writable, tell
+from cli.listing import emit
 from cli.options import json_option
 from cli.reading import table_options
 
@@ -63,4 +64,4 @@ def scale(file: Path, output: Path | None, reading: dict[str, Any], as_json: boo
         click.echo(scaling)
         tell(f"Wrote {output}.")
     else:
-        click.echo(scaling.to_toml(), nl=False)
+        emit([scaling.to_toml()])

@@ -13,9 +13,9 @@ StrPath = str | os.PathLike[str]
 @contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """Open a temporary file that takes the place of `path` once the block has succeeded."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        # A device or pipe must be written to, not replaced; a folder raises here.
+    target = Path(os.path.realpath(path))
+    if target.is_symlink() or (Path(path).exists() and not target.is_file()):
+        # A device or pipe must be written to, not replaced; a folder or a loop of links raises.
         with Path(path).open("wb") as stream:
             yield stream
         return

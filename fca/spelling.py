@@ -19,7 +19,7 @@ class Pool(NamedTuple):
 
     @classmethod
     def of(cls, texts: Iterable[str], ending: str = kernels.SEPARATOR) -> Self:
-        encoded = [(text + ending).encode() for text in texts]
+        encoded = [(text + ending).encode(errors="backslashreplace") for text in texts]
         sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets(sizes))
 

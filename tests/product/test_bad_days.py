@@ -258,6 +258,30 @@ def test_an_output_of_the_other_kind_is_left_alone(run, desk, command):
     assert contents() == before
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "transpose a.cxt -o link.cxt",
+        "scale trails.csv --scales scales.toml -o scales.toml",
+        "convert trails.csv --to cxt --scales scales.toml scales.toml",
+        "lattice a.cxt --min-support 3 --layout layout.json -o layout.json",
+    ],
+)
+def test_no_input_is_written_over(run, desk, command):
+    Path("link.cxt").symlink_to("a.cxt")
+    before = contents()
+    assert_refused(run(*command.split()), "is the input too")
+    assert contents() == before
+
+
+def test_an_output_is_written_through_its_link(run, desk):
+    Path("link.cxt").symlink_to("b.cxt")
+    assert run("convert", "a.cxt", "link.cxt").exit_code == 0
+    assert fca.Context.read("b.cxt") == fca.Context.read("a.cxt")
+    Path("loop.cxt").symlink_to("loop.cxt")
+    assert_refused(run("convert", "a.cxt", "loop.cxt"), "loop.cxt")
+
+
 @contextmanager
 def full_disk():
     """Writes fail after a few bytes of any file."""
@@ -321,6 +345,29 @@ def test_a_closed_pipe_ends_a_listing_quietly(explosion):
     assert process.stdout.readline().startswith("support")
     process.stdout.close()
     assert last_words(process) == []
+
+
+def test_a_pipe_may_be_named_as_the_output(datasets):
+    source = datasets / "contexts/animals.cxt"
+    process = start("convert", source, "/dev/stdout", "--to", "cxt", stdout=subprocess.PIPE)
+    assert process.communicate(timeout=60)[0].startswith("B\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are not Unicode")
+@pytest.mark.parametrize(
+    ("encoding", "command", "printed"),
+    [
+        ("cp1252", "scale a.csv", '"日本"'),
+        ("cp1252", "scale a.csv -o a.toml", r"\u65e5\u672c"),
+        ("utf-8", "convert a.csv caf\udce9.cxt", r"caf\udce9.cxt"),
+    ],
+)
+def test_names_that_the_locale_cannot_spell(tmp_path, encoding, command, printed):
+    (tmp_path / "a.csv").write_text("name,land\ng,日本\nh,Peru\n", "utf-8")
+    locale = os.environ | {"PYTHONIOENCODING": encoding}
+    process = start(*command.split(), stdout=subprocess.PIPE, cwd=tmp_path, env=locale)
+    assert printed in process.communicate(timeout=60)[0]
+    assert process.returncode == 0
 
 
 @pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs /dev/full")

@@ -12,7 +12,6 @@ import cv2
 import numpy as np
 import processes
 from scipy.sparse import csr_array
-from skimage.feature import hog
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC, LinearSVC
@@ -46,13 +45,23 @@ def word_matrix(words):
 
 
 def hog_of(canvas):
-    small = cv2.resize(canvas, (64, 64), interpolation=cv2.INTER_AREA)
-    return hog(small, pixels_per_cell=(8, 8), cells_per_block=(2, 2)).astype(np.float32)
+    """Eight signed directions in 8 × 8 cells, softly binned and square-rooted.
+
+    On the tuning splits this beats scikit-image's hard bins by one to four points. Its settings
+    and the SVM's were chosen there.
+    """
+    small = cv2.GaussianBlur(canvas[16:-16, 16:-16].astype(np.float32), (0, 0), 1)[::2, ::2].copy()
+    strengths, angles = cv2.cartToPolar(cv2.Sobel(small, -1, 1, 0), cv2.Sobel(small, -1, 0, 1))
+    turns = (angles * (4 / np.pi) - np.arange(8)[:, None, None] + 4) % 8 - 4
+    gaps = np.arange(len(small)) * 8 / len(small) - 0.5 - np.arange(8)[:, None]
+    cells = np.exp(-0.5 * (gaps / 0.45) ** 2)
+    sums = cells @ (strengths * np.maximum(1 - abs(turns), 0)) @ cells.T
+    return np.sqrt(sums.ravel() / sums.sum(), dtype=np.float32)
 
 
 def hog_svm(model):
     """On the recogniser's own cleaned glyphs and copies, and on more copies if they may turn."""
-    drawings = model.examples.drawings(model.asked.augment if model.asked.upright else 120)
+    drawings = model.examples.drawings(model.asked.augment if model.asked.upright else 240)
     features = np.array([hog_of(model.examples.draw(*each, model.asked)) for each in drawings])
     gamma = 1 / (features.shape[1] * features.var())
 
@@ -60,7 +69,7 @@ def hog_svm(model):
         products = 2 * vectors @ features.T - (features**2).sum(axis=1)
         return np.exp(gamma * (products - (vectors**2).sum(axis=1, keepdims=True)))
 
-    svm = SVC(C=10, kernel="precomputed")
+    svm = SVC(C=30, kernel="precomputed")
     svm.fit(kernel(features), model.examples.class_numbers[drawings[:, 0]])
     return lambda canvases: svm.predict(kernel(np.array([hog_of(each) for each in canvases])))
 
@@ -123,7 +132,7 @@ def unknown(data, _):
 def command(*arguments):
     """The wall time, CPU time and peak memory of `fca` in a process of its own."""
     seconds, cpu, peak, _ = processes.run([processes.FCA, *arguments])
-    return seconds, cpu, peak / 2**20
+    return seconds, cpu, peak / 1e6
 
 
 def speed(data, sets):

@@ -17,7 +17,7 @@ from cli.common import (
     require_writable,
     tell,
 )
-from cli.options import json_option
+from cli.options import jobs_option, json_option
 from cli.symbols_options import FILE, trained_labels
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ _MISTAKES_SHOWN = 10
 )
 @click.option("-o", "--output", type=FILE, help="Write the results to a .csv or .json file.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the results as CSV.")
+@jobs_option
 @json_option
 def classify(
     model: Path,
@@ -50,6 +51,7 @@ def classify(
     min_familiarity: float | None,
     output: Path | None,
     as_csv: bool,
+    n_jobs: int,
     as_json: bool,
 ) -> None:
     """Label images, or all the images in and below folders.
@@ -63,7 +65,8 @@ def classify(
       fca symbols classify symbols.model scans --top 3 --unknown -o labels.csv
     """
     from fca.files import write_text
-    from symbols import GaloisLatticeClassifier, find_images
+    from symbols import find_images
+    from symbols.recognition import saving
     from symbols.recognition.results import csv_text
 
     if as_csv and as_json:
@@ -72,16 +75,15 @@ def classify(
         raise click.ClickException(f"{output} does not end in .csv or .json.")
     require_writable(output, model)
     images = [image for path in paths for image in find_images(path)]
-    classifier = GaloisLatticeClassifier.load(model)
+    # Not through the estimator: scikit-learn takes as long to import as 600 images to classify.
+    trained = saving.load(model)
     with progress_bar() as progress:
-        answers = classifier.recognise(
-            images, top=top, min_familiarity=min_familiarity, progress=progress
-        )
+        answers = trained.recognise(images, top, min_familiarity, n_jobs, progress)
     rejects = unknown or min_familiarity is not None
     records = [_record(*each, rejects) for each in zip(images, answers, strict=True)]
     results = [record for record in records if "error" not in record]
     report = {"results": results, "errors": [record for record in records if "error" in record]}
-    table = _table(records, min(top, len(classifier.classes_)), rejects)
+    table = _table(records, min(top, len(trained.labels)), rejects)
     if output:
         is_csv = output.suffix.lower() == ".csv"
         write_text(output, csv_text(table) if is_csv else json.dumps(report))
@@ -139,8 +141,9 @@ def _table(records: list[dict[str, Any]], top: int, rejects: bool) -> list[list[
     metavar="FOLDER",
     help="Write classes.csv, a confusion plot and a sheet of the errors here.",
 )
+@jobs_option
 @json_option
-def evaluate(model: Path, folder: Path, output: Path | None, as_json: bool) -> None:
+def evaluate(model: Path, folder: Path, output: Path | None, n_jobs: int, as_json: bool) -> None:
     """Measure the recognition rate on DIR, which has one folder of images per class.
 
     An image that cannot be read is reported and counts as wrong, and the exit status is 1.
@@ -155,7 +158,7 @@ def evaluate(model: Path, folder: Path, output: Path | None, as_json: bool) -> N
     images, names = labelled_images(folder)
     if output and output.resolve().is_relative_to(folder.resolve()):
         raise click.ClickException(f"{output} would become a class of {folder}; put it elsewhere.")
-    classifier = GaloisLatticeClassifier.load(model)
+    classifier = GaloisLatticeClassifier.load(model).set_params(n_jobs=n_jobs)
     labels = _known_labels(names, classifier.classes_.tolist(), folder)
     with progress_bar() as progress:
         result = measure(classifier, images, labels, progress=progress)

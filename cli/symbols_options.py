@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli.options import Command
+from cli.options import Command, jobs_option, seed_option
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -46,27 +46,26 @@ _SETTINGS: dict[str, tuple[dict[str, Any], object, str]] = {
         "One row of the context per class, per style of drawing, or per image and copy.",
     ),
     "descriptor": (_choice("grid", "sift", "shape-context"), "grid", "What the words describe."),
-    "words": (_COUNT, 4800, "Size of the vocabulary."),
+    "words": (_COUNT, 6400, "Size of the vocabulary."),
     "prune": (_COUNT, 1, "Drop the clusters of under N descriptors."),
-    "augment": (_COUNT, 30, "Add changed copies until each class has N drawings."),
+    "augment": (_COUNT, 60, "Add changed copies until each class has N drawings."),
     "beam": (_COUNT, 16, "Concepts that the descent follows at once."),
-    "random_state": (_COUNT, 0, "Seeds the copies, the vocabulary and the held-out images."),
 }
 
 
 def setting_options(*left_out: str, **defaults: object) -> Callable[[Command], Command]:
-    """Add the options that are parameters of `GaloisLatticeClassifier`."""
+    """Add the parameters of `GaloisLatticeClassifier` as options; `seed` is its random state."""
 
     def add(command: Command) -> Command:
+        command = seed_option(jobs_option(command))
         for name, (kind, default, text) in reversed(_SETTINGS.items()):
             if name not in left_out:
-                flag = "--seed" if name == "random_state" else f"--{name}"
                 looks: dict[str, Any] = {
                     "default": defaults.get(name, default),
                     "show_default": True,
                     "help": text,
                 }
-                command = click.option(flag, name, **kind, **looks)(command)
+                command = click.option(f"--{name}", **kind, **looks)(command)
         return command
 
     return add

@@ -47,7 +47,9 @@ def _list_of(kind: Callable[[str], float]) -> Callable[[str], list[float]]:
 )
 @setting_options("variant", "theta", "words", rule="descent", rows="class")
 @json_option
-def study(folder: Path, output: Path, test: Path | None, as_json: bool, **options: Any) -> None:
+def study(
+    folder: Path, output: Path, test: Path | None, seed: int, as_json: bool, **options: Any
+) -> None:
     """Compare GL, DGL and NDGL by size of codebook and by theta, as Boumaiza and Tabbone did.
 
     DIR has one folder of images per class. Writes their Table 1 and Figures 1 and 2.
@@ -64,7 +66,7 @@ def study(folder: Path, output: Path, test: Path | None, as_json: bool, **option
     images, labels = labelled_images(folder)
     tests = labelled_images(test) if test else None
     with progress_bar() as progress:
-        result = studies.study(images, labels, tests, progress=progress, **given)
+        result = studies.study(images, labels, tests, progress=progress, random_state=seed, **given)
     if options["augment"] < 2 and result.training_images == len(set(labels)):
         tell(
             "With one drawing per class, DGL equals GL and NDGL has no words at any theta; "

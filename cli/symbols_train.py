@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.common import print_facts, progress_bar, require_writable, tell
-from cli.options import json_option
+from cli.options import jobs_option, json_option
 from cli.symbols_options import FILE, setting_options, trained_labels
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", required=True, type=FILE, help="The model to write.")
 @setting_options()
 @json_option
-def train(folder: Path, output: Path, as_json: bool, **settings: Any) -> None:
+def train(folder: Path, output: Path, seed: int, as_json: bool, **settings: Any) -> None:
     """Learn the symbols in DIR, which has one folder of images per class.
 
     What is left on auto is chosen on held-out training images.
@@ -34,8 +34,9 @@ def train(folder: Path, output: Path, as_json: bool, **settings: Any) -> None:
 
     images, labels = labelled_images(folder)
     require_writable(output, *images)
+    classifier = GaloisLatticeClassifier(random_state=seed, **settings)
     with progress_bar() as progress:
-        classifier = GaloisLatticeClassifier(**settings).fit(images, labels, progress=progress)
+        classifier.fit(images, labels, progress=progress)
     _save(classifier, output, as_json)
 
 
@@ -44,9 +45,15 @@ def train(folder: Path, output: Path, as_json: bool, **settings: Any) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
 @click.option("--label", metavar="NAME", help="The class of all the images in PATH.")
 @click.option("-o", "--output", type=FILE, help="The model to write.  [default: MODEL]")
+@jobs_option
 @json_option
 def add(
-    model: Path, paths: tuple[Path, ...], label: str | None, output: Path | None, as_json: bool
+    model: Path,
+    paths: tuple[Path, ...],
+    label: str | None,
+    output: Path | None,
+    n_jobs: int,
+    as_json: bool,
 ) -> None:
     """Teach MODEL new classes, or more images of its own. The earlier images are not needed.
 
@@ -70,7 +77,7 @@ def add(
         images += found[0]
         names += found[1] or [str(label)] * len(found[0])
     require_writable(output, *images)
-    classifier = GaloisLatticeClassifier.load(model)
+    classifier = GaloisLatticeClassifier.load(model).set_params(n_jobs=n_jobs)
     labels = _labels_to_add(names, classifier.classes_.tolist())
     with progress_bar() as progress:
         classifier.add(images, labels, progress=progress)

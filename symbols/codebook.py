@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fca.errors import InputError
-from symbols.kernels.nearest import select_largest
+from symbols.kernels.nearest import BLOCK, largest_products
 
 _ROUNDS = 8
-_SCORES_AT_ONCE = 1 << 18
 
 
 class Codebook:
@@ -23,8 +22,11 @@ class Codebook:
         self.centres = np.array(centres, np.float32)
         if self.centres.ndim != 2 or not self.centres.size:
             raise ValueError("A codebook needs a matrix with one row per word.")
-        self._columns = np.ascontiguousarray(self.centres.T)
-        self._half_norms = (self.centres**2).sum(axis=1) / 2
+        padded = np.pad(self.centres, ((0, -len(self) % BLOCK), (0, 0)))
+        self._blocks = padded.reshape(-1, BLOCK, padded.shape[1]).transpose(0, 2, 1).copy()
+        # The nearest centre c to x has the largest x·c − |c|²/2.
+        self._offsets = -(padded**2).sum(axis=1) / 2
+        self._offsets[len(self) :] = -np.inf
 
     @classmethod
     def learn(cls, descriptors: NDArray[Any], words: int, *, random_state: int = 0) -> Self:
@@ -49,11 +51,11 @@ class Codebook:
 
     def nearest(self, descriptors: ArrayLike, count: int = 1) -> NDArray[np.int32]:
         """One row per descriptor with its `count` nearest words, the nearest first."""
-        vectors = np.asarray(descriptors, np.float32)
+        vectors = np.ascontiguousarray(descriptors, np.float32)
+        if len(vectors) and vectors.shape[1:] != self.centres.shape[1:]:
+            raise ValueError(f"Give a matrix of descriptors with {self.centres.shape[1]} columns.")
         words = np.empty((len(vectors), min(count, len(self))), np.int32)
-        step = max(64, _SCORES_AT_ONCE // len(self))
-        for start in range(0, len(vectors), step):
-            # The nearest centre c to x has the largest x·c − |c|²/2.
-            products = vectors[start : start + step] @ self._columns
-            select_largest(products, self._half_norms, words[start : start + step])
-        return words
+        if len(vectors):
+            largest_products(vectors, self._blocks, self._offsets, words)
+        # Values that are not finite could choose the padding.
+        return np.minimum(words, len(self) - 1)

@@ -6,7 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from symbols.ink import Ink, resized, stroke_width
+from symbols.cleaning import resized
+from symbols.ink import Ink
+from symbols.kernels.marks import stroke_width
 
 SIDE = 176
 CENTRE = (SIDE - 1) / 2
@@ -29,10 +31,11 @@ class Glyph(NamedTuple):
 def normalise(ink: Ink, upright: bool) -> Glyph:
     """Centre and scale; an upright symbol also has half of its aspect ratio evened out."""
     left, top, width, height = cv2.boundingRect(ink.mask)
-    centre, scale = _frame(ink.mask[top : top + height, left : left + width], upright)
+    inked = ink.mask[top : top + height, left : left + width]
+    centre, scale = _frame(inked, upright)
     # A margin makes a tight crop the same as a loose one, and leaves room to thicken.
     margin = int(4 / scale.min()) + 2
-    mask = np.pad(ink.mask[top : top + height, left : left + width], margin)
+    mask = cv2.copyMakeBorder(inked, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
     lacking = round(_THINNEST_STROKE / scale.min() - stroke_width(mask))
     if lacking > 0:
         pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (lacking + 1 | 1,) * 2)

@@ -6,20 +6,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from symbols.cleaning import Mask, cleaned, resized
 from symbols.images import Pixels
-from symbols.kernels.marks import measure_marks
-
-Mask = NDArray[Any]
-"""8-bit pixels: 1 for ink and 0 for paper."""
+from symbols.kernels.marks import draw_marks, find_marks, sum_marks
 
 _LONGEST_SIDE = 2048
 _LEAST_CONTRAST = 8
 _THRESHOLD = 0.45  # of the way from paper to ink
-_SPECK_AREA = 4
-_NOISY_SPECKS = 12
-_FAINTEST_STROKE = 45  # of 255, once blurred
-_BROKEN_STROKE = 130  # strokes that blur to less than this are joined up by a wider blur
-_JOINING_SIGMA = 1.6
 
 
 class Ink(NamedTuple):
@@ -47,20 +40,8 @@ def find_ink(grey: Pixels) -> list[Ink]:
         masks = _split_two_tones(grey, darkest, lightest)
     else:
         masks = {light: _under_uneven_light(grey, light) for light in _local_polarities(grey)}
-    readings = [Ink(_cleaned(mask), light, zoom) for light, mask in masks.items()]
+    readings = [Ink(cleaned(mask), light, zoom) for light, mask in masks.items()]
     return [ink for ink in readings if ink.mask.any()]
-
-
-def resized(pixels: NDArray[Any], zoom: float) -> NDArray[Any]:
-    """Shrink by averaging, to no less than one pixel."""
-    size = [max(1, round(side * zoom)) for side in pixels.shape[::-1]]
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-
-
-def stroke_width(mask: Mask) -> float:
-    """The mean width of the strokes: twice their area over the length of their outline."""
-    outside = cv2.countNonZero(cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, _square(2)))
-    return 2 * cv2.countNonZero(mask) / max(outside, 1)
 
 
 def _square(side: int) -> Mask:
@@ -98,7 +79,7 @@ def _under_uneven_light(grey: Pixels, is_light: bool) -> Mask:
     """Threshold each pixel's contrast with the paper around it, which shadows do not change."""
     smooth: NDArray[Any] = cv2.GaussianBlur(grey, (0, 0), max(0.5, max(grey.shape) / 1000))
     as_dark = 255 - smooth if is_light else smooth
-    paper = _paper_behind(as_dark).astype(np.float32)
+    paper = _paper_behind(as_dark, is_light).astype(np.float32)
     lighting = 255 - paper if is_light else paper
     contrast = (paper - as_dark) / (lighting + 16)
     step = max(1, max(grey.shape) // 256)
@@ -110,86 +91,29 @@ def _under_uneven_light(grey: Pixels, is_light: bool) -> Mask:
     return (contrast > typical + _THRESHOLD * (ink - typical)).view(np.uint8)
 
 
-def _paper_behind(grey: NDArray[Any]) -> NDArray[Any]:
+def _paper_behind(grey: NDArray[Any], is_inverted: bool) -> NDArray[Any]:
     """The image with its dark marks painted over by the paper beside them."""
     side = max(grey.shape) // 5 | 1
     # A closing would fill the dim edge of a slope too, unless the image goes on beyond it.
     # Strokes are closed first, so that those on the border do not go on with it.
     padded = np.pad(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _square(side // 4 | 1)), side, "edge")
     paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, _square(side))[side:-side, side:-side]
-    # Filled shapes survive a closing. So do shadows, but those reach in from the border.
-    darkest, lightest = float(grey.min()), float(paper.max())
-    labels, stats = _components((paper < darkest + 0.35 * (lightest - darkest)).view(np.uint8))
-    starts, ends = stats[:, :2], stats[:, :2] + stats[:, 2:4]
-    enclosed = ((starts > 0) & (ends < grey.shape[::-1])).all(axis=1)
-    if not enclosed.any():
+    # Light varies the lighter tone most, which in an inverted image is the ink.
+    filled = _filled_shapes(paper - np.float32(grey.min()), 0.5 if is_inverted else 0.25)
+    if not filled.any():
         return paper
-    filled = np.append(False, enclosed).take(labels)
-    around = cv2.dilate(filled.view(np.uint8), _square(side // 4 | 1)).view(bool)
-    return np.where(around, cv2.dilate(paper, _square(2 * side + 1)), paper)
+    zoom = min(1, 64 / max(grey.shape))
+    gaps = cv2.dilate(resized(filled * np.uint8(255), zoom), _square(3))
+    painted = cv2.inpaint(resized(paper, zoom), gaps, 2, cv2.INPAINT_NS)
+    around = cv2.dilate(filled, _square(side // 4 | 1)).view(bool)
+    return np.where(around, np.maximum(paper, cv2.resize(painted, grey.shape[::-1])), paper)
 
 
-def _cleaned(mask: Mask) -> Mask:
-    """Remove scanner noise and dust, but keep the dots of a clean drawing."""
-    labels, stats = _components(mask)
-    if len(stats) <= 1:
-        return mask
-    areas = stats[:, cv2.CC_STAT_AREA]
-    if is_noisy := np.count_nonzero(areas <= _SPECK_AREA) >= _NOISY_SPECKS:
-        mask, least_area = _smoothed(mask)
-        labels, stats = _components(mask)
-        if stats[:, cv2.CC_STAT_AREA].max(initial=0) < 2 * least_area:
-            return np.zeros_like(mask)
-    else:
-        least_area = min(0.4 * stroke_width(mask) ** 2, 0.02 * areas.max())
-    kept = (stats[:, cv2.CC_STAT_AREA] >= least_area) & ~_far_and_small(
-        stats, 0.15 if is_noisy else 0.5
-    )
-    return mask if kept.all() else np.append(False, kept).view(np.uint8).take(labels)
-
-
-def _components(mask: Mask) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Each pixel's mark, from 1, and the box and area of each mark."""
-    count, labels = cv2.connectedComponents(mask)
-    return labels, measure_marks(np.asarray(labels, np.int32), count - 1)
-
-
-def _smoothed(mask: Mask) -> tuple[Mask, float]:
-    """Blur until the specks fade, and threshold; also give the area of those that may be left."""
-    pixels = mask * np.uint8(255)
-    # Most blocks of a 16 × 16 grid hold no stroke, only noise.
-    blocks = np.sort(resized(pixels, min(1, 16 / max(mask.shape))), axis=None)
-    paper = float(blocks[len(blocks) // 3])
-    sigma = float(np.clip(np.sqrt(paper * (255 - paper)) / 50, 1.0, 2.5))
-    smooth, ink = _blurred_and_cut(pixels, sigma, _FAINTEST_STROKE)
-    if ink < _BROKEN_STROKE and sigma < _JOINING_SIGMA:
-        return _blurred_and_cut(pixels, _JOINING_SIGMA, _FAINTEST_STROKE / 1.5)[0], 20
-    # A thick stroke can stand more blurring, which its ragged edges need.
-    if (wider := min(stroke_width(smooth) / 3, 2.5)) > 1.2 * sigma:
-        return _blurred_and_cut(pixels, wider, _FAINTEST_STROKE / 1.5)[0], 20 * wider**2
-    return smooth, 20 * sigma**2
-
-
-def _blurred_and_cut(pixels: NDArray[Any], sigma: float, faintest: float) -> tuple[Mask, int]:
-    """The mask, and the typical value of a blurred stroke."""
-    # Reflection would double the specks on the border.
-    blurred = cv2.GaussianBlur(pixels, (0, 0), sigma, borderType=cv2.BORDER_CONSTANT)
-    at_most = np.cumsum(cv2.calcHist([blurred], [0], None, [256], [0, 256]), dtype=float)
-    # Strokes only add to the values, so their lower half shows the paper's own grain.
-    low, paper = np.searchsorted(at_most, np.multiply([0.16, 0.5], pixels.size))
-    grain = paper - low
-    strong = at_most[(paper + blurred.max() - 1) // 2]
-    ink = np.searchsorted(at_most, (strong + pixels.size) / 2)
-    level = paper + max(_THRESHOLD * (ink - paper), 2.8 * grain, faintest)
-    return (blurred > int(level)).view(np.uint8), int(ink)
-
-
-def _far_and_small(stats: NDArray[Any], distance: float) -> NDArray[np.bool_]:
-    """The marks that lie outside the box around the large ones, by this share of its size."""
-    areas = stats[:, cv2.CC_STAT_AREA]
-    starts = stats[:, :2]
-    ends = starts + stats[:, 2:4]
-    large = areas >= 0.05 * areas.max()
-    start, end = starts[large].min(axis=0), ends[large].max(axis=0)
-    margin = distance * (end - start).max()
-    return np.any((ends < start - margin) | (starts > end + margin), axis=1)
+def _filled_shapes(tones: NDArray[Any], ink_level: float) -> Mask:
+    """Shadows survive a closing too, but they reach in from the border, and are softer or paler."""
+    runs, stats = find_marks((tones < ink_level * tones.max()).view(np.uint8))
+    enclosed = ((stats[:, :2] > 0) & (stats[:, 2:4] < tones.shape[::-1])).all(axis=1)
+    beside = cv2.dilate(tones, _square(max(tones.shape) // 40 | 3))
+    on_sharp_edge = (tones < 0.8 * ink_level * beside) & (beside > 0.5 * tones.max())
+    is_inked = sum_marks(runs, len(stats), on_sharp_edge.astype(np.float32)) > 0
+    return draw_marks(runs, enclosed | is_inked, tones.shape)

@@ -6,53 +6,61 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbols.descriptors import Features, Floats
-from symbols.descriptors.strokes import Strokes
 from symbols.glyphs import CENTRE, RADIUS
-from symbols.kernels.grids import CELLS, farthest_points, fill_grids
+from symbols.kernels.crossings import count_crossings
+from symbols.kernels.grids import ACROSS, OUTWARD, RIGHT, sample_grids
+from symbols.kernels.strokes import skeleton_and_contour
+
+_CROSSING_WEIGHT = 0.2
 
 
 class _Grid(NamedTuple):
     on_contour: bool
-    samples: int
     reach: float
     """Half of the grid's width, in radii of the symbol."""
     position_weight: float
+    faces: int = RIGHT
+    samples: int = 96
 
 
 _UPRIGHT = {
-    "skeleton": _Grid(False, 96, 1.1, 0.8),
-    "contour": _Grid(True, 96, 0.6, 0.8),
-    "detail": _Grid(True, 192, 0.25, 0.5),
+    "skeleton": _Grid(False, 1.1, 0.8),
+    "contour": _Grid(True, 0.6, 0.8),
+    "detail": _Grid(True, 0.25, 0.5, samples=192),
 }
+# Stray lines move the centre, which matters less to a grid that follows its own stroke.
 _TURNED = {
-    "skeleton": _Grid(False, 96, 0.8, 0.5),
-    "contour": _Grid(True, 96, 1.0, 0.5),
-    "detail": _Grid(True, 96, 0.5, 0.5),
+    "skeleton": _Grid(False, 0.8, 0.4, ACROSS),
+    "contour": _Grid(True, 1.0, 0.5, OUTWARD),
+    "detail": _Grid(True, 0.5, 0.3, ACROSS),
 }
 
 
 def channels(upright: bool) -> dict[str, float]:
-    return {name: grid.reach * RADIUS for name, grid in (_UPRIGHT if upright else _TURNED).items()}
+    grids = _UPRIGHT if upright else _TURNED
+    reaches = {name: grid.reach * RADIUS for name, grid in grids.items()}
+    return reaches | {"crossings": 2 * RADIUS} if upright else reaches
 
 
 def describe(canvas: NDArray[Any], upright: bool) -> list[Features]:
-    """Unless `upright`, each grid faces away from the centre, so rotation changes nothing."""
-    strokes = Strokes(canvas)
-    elements = strokes.skeleton(), strokes.contour()
+    """Unless `upright`, the grids turn with the symbol, so rotation changes nothing."""
+    elements = skeleton_and_contour(canvas)
     grids = _UPRIGHT if upright else _TURNED
-    return [_features(elements[grid.on_contour], grid, upright) for grid in grids.values()]
+    features = [_features(elements[grid.on_contour], grid) for grid in grids.values()]
+    return [*features, _crossings(elements[0], features[0].points)] if upright else features
 
 
-def _features(elements: Floats, grid: _Grid, upright: bool) -> Features:
-    points = elements[farthest_points(elements, grid.samples), :2]
-    offsets = (points - CENTRE) * (grid.position_weight / RADIUS)
-    right, down = offsets.T
-    if upright:
-        facings, place = np.zeros_like(right), offsets
-    else:
-        facings, place = np.arctan2(down, right), np.hypot(right, down)[:, None]
-    # An edge has a dark and a light side; a middle line's direction has no sign.
-    directions, period = (8, 2 * np.pi) if grid.on_contour else (4, np.pi)
-    histograms = np.zeros((len(points), directions, CELLS * CELLS), np.float32)
-    fill_grids(elements, points, facings, grid.reach * RADIUS, period, histograms)
-    return Features(points, np.hstack([histograms.reshape(len(points), -1), place]))
+def _features(elements: Floats, grid: _Grid) -> Features:
+    reach, place_scale = grid.reach * RADIUS, grid.position_weight / RADIUS
+    return Features(
+        *sample_grids(
+            elements, grid.samples, grid.on_contour, grid.faces, reach, CENTRE, place_scale
+        )
+    )
+
+
+def _crossings(skeleton: Floats, points: Floats) -> Features:
+    """Grids blur three close strokes and four into the same, so these are counted as well."""
+    place = (points - CENTRE) * (_UPRIGHT["skeleton"].position_weight / RADIUS)
+    counts = count_crossings(skeleton, points) * _CROSSING_WEIGHT
+    return Features(points, np.concatenate([counts, place], axis=1))

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbols.descriptors import Features
-from symbols.descriptors.strokes import Strokes
 from symbols.glyphs import CENTRE, RADIUS
 from symbols.kernels.grids import farthest_points
+from symbols.kernels.strokes import skeleton_and_contour
 
 _SAMPLES, _COUNTED = 96, 256
 _SECTORS = 12
@@ -24,7 +24,7 @@ def channels(upright: bool) -> dict[str, float]:
 
 
 def describe(canvas: NDArray[Any], upright: bool) -> list[Features]:
-    skeleton = Strokes(canvas).skeleton()
+    skeleton = skeleton_and_contour(canvas)[0]
     counted = skeleton[farthest_points(skeleton, _COUNTED), :2]
     places = (counted - CENTRE).view(np.complex64)
     offsets = places.T - places[:_SAMPLES]

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbols.descriptors import Features
-from symbols.descriptors.strokes import Strokes
 from symbols.glyphs import CENTRE, RADIUS
 from symbols.kernels.grids import farthest_points
+from symbols.kernels.strokes import skeleton_and_contour
 
 _SAMPLES = 96
 _REACH = 0.8 * RADIUS
@@ -20,7 +20,7 @@ def channels(upright: bool) -> dict[str, float]:
 
 
 def describe(canvas: NDArray[Any], upright: bool) -> list[Features]:
-    skeleton = Strokes(canvas).skeleton()
+    skeleton = skeleton_and_contour(canvas)[0]
     points = skeleton[farthest_points(skeleton, _SAMPLES), :2]
     right, down = (points - CENTRE).T
     angles = np.zeros(len(points)) if upright else np.degrees(np.arctan2(down, right)) % 360

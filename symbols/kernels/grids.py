@@ -10,6 +10,9 @@ from symbols.kernels.lanes import LANES, load, multiply_add, repeat, store, tota
 
 Floats = NDArray[np.float32]
 
+RIGHT, OUTWARD, ACROSS = range(3)
+"""Which way a grid faces: as the canvas does, away from its centre, or across its own stroke."""
+
 CELLS = 4  # so that a grid's cells fill the lanes
 STEPS = 32
 """Places are rounded to this many steps a cell."""
@@ -22,31 +25,32 @@ _IN_COLUMNS, _IN_ROWS = np.tile(_tents, CELLS), _tents.repeat(CELLS, axis=1)
 
 
 @kernel
-def stroke_elements(marked: NDArray[np.bool_], smooth: Floats, signed: bool) -> Floats:
-    """One element per marked pixel, with the direction across the stroke in `smooth`.
-
-    An edge has a gradient, which is `signed`. On a ridge the gradients of the two flanks cancel,
-    so their doubled angles are summed instead.
-    """
-    elements = np.empty((marked.sum(), 4), np.float32)
-    count = 0
-    for y in range(2, marked.shape[0] - 2):
-        for x in range(2, marked.shape[1] - 2):
-            if not marked[y, x]:
-                continue
-            cosine = sine = 0.0
-            for row in range(y - 1, y + 2):
-                for column in range(x - 1, x + 2):
-                    across = smooth[row, column + 1] - smooth[row, column - 1]
-                    down = smooth[row + 1, column] - smooth[row - 1, column]
-                    cosine += across if signed else across * across - down * down
-                    sine += down if signed else 2 * across * down
-            angle = math.atan2(sine, cosine) / (1 if signed else 2)
-            # A diagonal stroke has fewer pixels for its length.
-            length = 1 / max(abs(math.cos(angle)), abs(math.sin(angle)))
-            elements[count] = float(x), float(y), angle, length
-            count += 1
-    return elements[:count]
+def sample_grids(
+    elements: Floats,
+    samples: int,
+    signed: bool,
+    faces: int,
+    reach: float,
+    centre: float,
+    place_scale: float,
+) -> tuple[Floats, Floats]:
+    """Evenly spread points, and for each its grid followed by its position as the grid sees it."""
+    chosen = farthest_points(elements, samples)
+    # An edge has a dark and a light side; a middle line's direction has no sign.
+    directions, period = (8, 2 * np.pi) if signed else (4, np.pi)
+    points, facings = np.empty((len(chosen), 2), np.float32), np.empty(len(chosen), np.float32)
+    vectors = np.zeros((len(chosen), directions * LANES + 2), np.float32)
+    for point, element in enumerate(chosen):
+        x, y, across = elements[element, 0], elements[element, 1], elements[element, 2]
+        right, down = (x - centre) * place_scale, (y - centre) * place_scale
+        facing = 0.0 if faces == RIGHT else math.atan2(down, right)
+        if faces == ACROSS:
+            facing = across + np.pi * (math.cos(across - facing) < 0)
+        points[point, 0], points[point, 1], facings[point] = x, y, facing
+        vectors[point, -2] = right * math.cos(facing) + down * math.sin(facing)
+        vectors[point, -1] = down * math.cos(facing) - right * math.sin(facing)
+    fill_grids(elements, points, facings, reach, period, vectors)
+    return points, vectors
 
 
 @kernel
@@ -80,11 +84,11 @@ def fill_grids(
 ) -> None:
     """Histogram the directions in a grid of half-width `reach` around each point, turned.
 
-    Each element is shared linearly between the nearest cells and directions. A histogram, with
-    the shape (directions, cells), is scaled to sum 1 and square-rooted, so that Euclidean
-    distance is Hellinger's.
+    Each element is shared linearly between the nearest cells and directions. A histogram, the
+    cells of each direction in turn, is scaled to sum 1 and square-rooted, so that Euclidean
+    distance is Hellinger's. Columns after the last whole direction are left alone.
     """
-    bins, span, nothing = histograms.shape[1], len(_IN_ROWS), repeat(np.float32(0))
+    bins, span, nothing = histograms.shape[1] // LANES, len(_IN_ROWS), repeat(np.float32(0))
     xs, ys, weights = elements[:, 0].copy(), elements[:, 1].copy(), elements[:, 3].copy()
     turns = elements[:, 2] * np.float32(bins / period)
     columns, rows = np.empty(len(xs), np.int32), np.empty(len(xs), np.int32)
@@ -116,6 +120,5 @@ def fill_grids(
         whole = np.float32(0)
         for direction in range(bins):
             whole += total(load(grid, direction * LANES))
-        flat = grid.reshape(-1)
-        for place in range(len(flat)):
-            flat[place] = np.sqrt(flat[place] / whole)
+        for place in range(bins * LANES):
+            grid[place] = np.sqrt(grid[place] / whole)

@@ -8,11 +8,11 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from symbols.glyphs import CENTRE, RADIUS, SIDE, recentred
-from symbols.ink import stroke_width
+from symbols.kernels.marks import stroke_width
 
 Canvas = NDArray[Any]
 
-_GENTLE_COPIES = 3
+_GENTLE_COPIES = 5
 _GRID = np.dstack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32) - CENTRE] * 2))
 
 
@@ -23,7 +23,7 @@ def changed(canvas: Canvas, number: int, upright: bool, random: Generator) -> Ca
     with several images of its own needs no more than those.
     """
     copy = _bent(canvas, upright, random)
-    if number > _GENTLE_COPIES and number % 3 == 0:
+    if number > _GENTLE_COPIES and number % 5 in (1, 3):
         copy = _damaged(copy, random)
     elif number > _GENTLE_COPIES:
         copy = _with_another_pen(copy, random)
@@ -43,7 +43,7 @@ def _bent(canvas: Canvas, upright: bool, random: Generator) -> Canvas:
 
 def _with_another_pen(canvas: Canvas, random: Generator) -> Canvas:
     """Blurring and cutting at some level gives a thinner or a thicker pen; grain roughens it."""
-    blurred: Canvas = cv2.GaussianBlur(canvas.astype(np.float32), (0, 0), random.uniform(0.7, 4))
+    blurred: Canvas = cv2.GaussianBlur(canvas.astype(np.float32), (0, 0), random.uniform(0.7, 6))
     level = max(float(blurred[canvas >= canvas.max() / 2].mean()), 1) * random.uniform(0.2, 0.7)
     if random.random() < 0.5:
         grain = random.normal(1, 0.25, (SIDE // 3, SIDE // 3)).astype(np.float32)

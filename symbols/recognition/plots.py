@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from fca.drawing.writers.fonts import families_for
 from fca.errors import InputError, LimitError
 from fca.files import StrPath, replacing
+from symbols.cleaning import resized
 from symbols.images import Source, load
-from symbols.ink import resized
 
 if TYPE_CHECKING:
     from symbols.recognition.evaluation import Evaluation

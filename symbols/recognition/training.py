@@ -39,16 +39,16 @@ def learn_vocabulary(
     classes = examples.class_numbers[drawings[:, 0]]
     order = np.argsort(classes, kind="stable")
     turns = np.arange(len(order)) - np.searchsorted(classes[order], classes[order])
-    sample = drawings[order[np.argsort(turns, kind="stable")[:wanted]]].tolist()
+    sample = order[np.sort(np.argsort(turns, kind="stable")[:wanted])]
     features = map_threads(
         lambda drawing: describe(examples.draw(drawing[0], drawing[1], settings), settings),
-        sample,
+        drawings[sample].tolist(),
         n_jobs,
         progress,
         "Describing",
     )
     progress("Learning words", 0, None)
-    return Vocabulary.learn(features, settings)
+    return Vocabulary.learn(features, classes[sample], settings)
 
 
 def find_words(

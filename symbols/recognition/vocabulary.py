@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import eigh
 
 from fca.errors import InputError
 from symbols.codebook import Codebook
@@ -17,6 +18,7 @@ from symbols.recognition.settings import Settings
 _DESCRIPTORS_PER_WORD = 25  # more only slow k-means down
 _FEWEST_DESCRIPTORS_PER_WORD = 12
 _DIMENSIONS = 32
+_SHRINKAGE = 0.5
 
 
 class Occurrences(NamedTuple):
@@ -28,7 +30,7 @@ class Occurrences(NamedTuple):
 
 class Channel(NamedTuple):
     axes: Floats
-    """The principal axes of the descriptors, along which the words are found."""
+    """The directions in the descriptors' space along which the words are found."""
     codebook: Codebook
 
 
@@ -42,15 +44,22 @@ class Vocabulary:
     settings: Settings
 
     @classmethod
-    def learn(cls, samples: Sequence[Sequence[Features]], settings: Settings) -> Self:
-        """Share the words between the channels; a small training set supports fewer."""
+    def learn(
+        cls, samples: Sequence[Sequence[Features]], classes: NDArray[Any], settings: Settings
+    ) -> Self:
+        """Share the words between the channels; a small training set supports fewer.
+
+        `samples` holds the descriptors of drawings, in the order of their `classes`.
+        """
+        pairs = np.flatnonzero(classes[1:] == classes[:-1])
         random, channels = np.random.default_rng(settings.random_state), []
         for number, channel in enumerate(zip(*samples, strict=True)):
             vectors = np.vstack([features.vectors for features in channel])
             size = (settings.words + number) // len(samples[0])
             size = max(1, min(size, len(vectors) // _FEWEST_DESCRIPTORS_PER_WORD))
             vectors = vectors[random.permutation(len(vectors))[: size * _DESCRIPTORS_PER_WORD]]
-            channels.append(_learn_channel(vectors, size, settings.prune))
+            twins = [(channel[first].vectors, channel[first + 1].vectors) for first in pairs]
+            channels.append(_learn_channel(vectors, _axes(vectors, twins), size, settings.prune))
         return cls(channels, settings)
 
     def __len__(self) -> int:
@@ -91,10 +100,24 @@ def _descriptor(settings: Settings) -> Any:
     return import_module(f"symbols.descriptors.{settings.descriptor.replace('-', '_')}")
 
 
-def _learn_channel(vectors: Floats, words: int, fewest: int) -> Channel:
-    """Cluster, and prune the clusters of under `fewest` descriptors."""
+def _axes(vectors: Floats, twins: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """Where descriptors differ most, measured by how they differ between drawings of a class.
+
+    This is Fisher's discriminant, with a descriptor's nearest in the other drawing as its like.
+    """
+    width = vectors.shape[1]
+    within = np.zeros((width, width))
+    for own, other in twins:
+        gaps = own - other[Codebook(other).nearest(own)[:, 0]]
+        within += gaps.T @ gaps
+    # Without any gaps, these are the principal axes.
+    within = within * (width / (within.trace() or 1)) + _SHRINKAGE * np.eye(width)
     centred = vectors - vectors.mean(axis=0)
-    axes = np.ascontiguousarray(np.linalg.eigh(centred.T @ centred)[1][:, -_DIMENSIONS:])
+    return np.ascontiguousarray(eigh(centred.T @ centred, within)[1][:, -_DIMENSIONS:], np.float32)
+
+
+def _learn_channel(vectors: Floats, axes: Floats, words: int, fewest: int) -> Channel:
+    """Cluster, and prune the clusters of under `fewest` descriptors."""
     projected = vectors @ axes
     codebook = Codebook.learn(projected, words)
     sizes = np.bincount(codebook.nearest(projected).ravel(), minlength=len(codebook))

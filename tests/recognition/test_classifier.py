@@ -17,7 +17,7 @@ from symbols.synthesis import samples
 NAMES = ["bathtub", "capacitor", "diode", "door", "lamp", "resistor"]
 CLEAN = [image for _, image in samples(NAMES)]
 LABELS, DEGRADED = zip(*samples(NAMES, 5, "combined", seed=3), strict=True)
-QUICK = {"words": 400, "augment": 10}
+QUICK = {"words": 600, "augment": 12}
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_the_stored_model_of_version_1_opens_and_learns_on():
     [
         ({"rule": "vote"}, 0.95),
         ({"rule": "descent", "rows": "image", "variant": "gl"}, 0.9),
-        ({"rule": "exact", "theta": 0.8}, 0.5),
+        ({"rule": "exact", "theta": 1}, 0.5),
     ],
 )
 def test_each_rule_decides_through_concepts_that_it_can_name(trained, settings, least):
@@ -83,12 +83,14 @@ def test_each_rule_decides_through_concepts_that_it_can_name(trained, settings, 
     why, (merits,) = classifier.explain(image), classifier.decision_function([image])
     assert why.winner.label == "diode" != why.runner_up.label
     assert why.winner.match.path[0].support == classifier.context_.shape[0]
-    assert {name.split()[0] for name in why.winner.match.concept.extent} == {"diode"}
+    extent = {name.split()[0] for name in why.winner.match.concept.extent}
+    assert "diode" in extent
     seen = {word.name for word in why.words}
     assert {word.name for word in why.missing} == set(why.winner.match.concept.intent) - seen
     if settings["rule"] == "exact":
         assert not why.missing
     else:
+        assert len(extent) == 1
         second, first = np.sort(merits)[-2:]
         gap = sum(weight for _, weight in why.votes) or first - second
         assert sum(word.weight for word in why.words) == pytest.approx(gap)

@@ -114,6 +114,7 @@ WHITE = np.full((256, 256), 255, np.uint8)
         picture(255 * (0.3 + 0.7 * X)),
         np.random.default_rng(0).random((256, 256)) > 0.002,
         np.random.default_rng(0).random((256, 256)) > 0.05,
+        np.random.default_rng(0).random((1024, 1024)) > 0.05,
     ],
 )
 def test_blank_paper_has_no_ink(blank):
@@ -123,6 +124,46 @@ def test_blank_paper_has_no_ink(blank):
 def test_heavy_noise_is_not_taken_for_light_ink():
     noisy = (SHAPES["diode"] > 127) ^ (np.random.default_rng(0).random((256, 256)) < 0.15)
     assert [ink.is_light for ink in find_ink(load(noisy))] == [False]
+
+
+LIGHTS = {
+    "gradient": (0.3 + 0.7 * X,),
+    "vignette": (1 - 1.2 * ((X - 0.5) ** 2 + (Y - 0.4) ** 2),),
+    "shadow": (0.75 + 0.25 * np.tanh(15 * (X + 0.3 * Y - 0.6)),),
+    "hard shadow": (np.where(X + Y < 0.5, 0.4, 1),),
+    "pencil": (0.8 + 0.2 * Y, 0.55),
+    "chalk": (0.5 + 0.5 * X, 0.95, 0.25),
+}
+
+
+def overlap(grey, truth):
+    """Of the ink that is found in `grey`, in its better reading, with the true ink."""
+    return max((ink.mask & truth).sum() / (ink.mask | truth).sum() for ink in find_ink(grey))
+
+
+@pytest.mark.parametrize("light", LIGHTS)
+@pytest.mark.parametrize("centre", [(128, 128), (128, 200), (205, 128), (215, 215)])
+def test_a_filled_shape_in_uneven_light_may_touch_the_border(light, centre):
+    grey = cv2.circle(WHITE.copy(), centre, 70, 0, -1)
+    assert overlap(load(lit(grey, *LIGHTS[light])), grey == 0) > 0.9
+
+
+@pytest.mark.parametrize(("inked", "specks"), [(0.35, 0.001), (0.6, 0.03), (0.9, 0.1)])
+@pytest.mark.parametrize("margin", [3, 70])
+def test_a_crumbling_stroke_among_specks_becomes_whole(inked, specks, margin):
+    side = 120 + 2 * margin
+    ring = cv2.circle(np.zeros((side, side), np.uint8), (side // 2,) * 2, 58, 1, 2)
+    noisy = np.random.default_rng(0).random(ring.shape) > np.where(ring, inked, specks)
+    mask = find_ink(load(noisy))[0].mask
+    assert mask[ring > 0].mean() > 0.85
+    assert not mask[cv2.dilate(ring, np.ones((13, 13))) == 0].any()
+
+
+def test_a_faint_stroke_beside_a_filled_shape_outlasts_the_specks():
+    chances = np.full((256, 256), 0.02)
+    chances[100:160, 40:100], chances[129:131, 100:220] = 1, 0.7
+    (ink,) = find_ink(load(np.random.default_rng(0).random((256, 256)) > chances))
+    assert ink.mask[127:133, 110:215].any(axis=0).mean() > 0.75
 
 
 def test_the_dot_of_a_clean_drawing_is_kept():

@@ -35,8 +35,9 @@ def model(run, datasets, tmp_path_factory):
 
 def test_the_help_states_the_estimators_defaults():
     defaults = GaloisLatticeClassifier().get_params()
+    defaults["seed"] = defaults.pop("random_state")
     options = [option for option in train.params if option.name in defaults]
-    assert {option.name: option.default for option in options} | {"n_jobs": -1} == defaults
+    assert {option.name: option.default for option in options} == defaults
 
 
 def test_evaluate_matches_folders_in_any_case(run, model, datasets, tmp_path):
@@ -119,7 +120,7 @@ def test_a_model_exports_its_context_and_its_lattice(run, model, tmp_path):
 
 
 def test_the_study_writes_the_papers_table_and_figures(run, datasets, tmp_path):
-    options = "--words", "50,200", "--theta", "0.3,0.6", "--augment", 6, "-o", tmp_path, "--json"
+    options = "--words", "50,400", "--theta", "0.3,0.6", "--augment", 6, "-o", tmp_path, "--json"
     report = json.loads(run("symbols", "study", datasets / "symbols/test", *options).stdout)
     assert (report["training_images"], report["test_images"]) == (20, 10)
     assert len(report["trials"]) == 10

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import entropy
+from skimage import morphology
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -10,8 +11,10 @@ from fca.incidence import Incidence
 from symbols import Codebook
 from symbols.descriptors import grid, shape_context, sift
 from symbols.glyphs import SIDE
+from symbols.kernels.crossings import SECTORS, count_crossings
 from symbols.kernels.grids import farthest_points, fill_grids
-from symbols.kernels.marks import measure_marks
+from symbols.kernels.marks import draw_marks, find_marks, stroke_width, sum_marks
+from symbols.kernels.strokes import skeleton_and_contour, thin
 from symbols.recognition.calibration import Calibration
 from symbols.recognition.filtering import tabulate
 from symbols.recognition.judge import Judge, Verdict
@@ -42,7 +45,7 @@ def test_grids_equal_a_naive_histogram(upright, bins, period):
     elements = random.uniform([0, 0, -np.pi, 1], [60, 60, np.pi, 2], (200, 4)).astype(np.float32)
     points = elements[:10, :2].copy()
     facings = elements[:10, 2] * (not upright)
-    histograms = np.zeros((10, bins, 16), np.float32)
+    histograms = np.zeros((10, bins * 16), np.float32)
     fill_grids(elements, points, facings, 16.0, period, histograms)
     for point, facing, histogram in zip(points @ [1, 1j], facings, histograms, strict=True):
         cells = (elements[:, :2] @ [1, 1j] - point) * np.exp(-1j * facing) / 8 + 1.5 + 1.5j
@@ -76,10 +79,51 @@ def test_each_point_is_the_farthest_from_those_before():
         assert gaps[0] == gaps.max()
 
 
-def test_marks_are_measured_as_opencv_does():
-    mask = (np.random.default_rng(0).random((40, 70)) < 0.3).view(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    assert np.array_equal(measure_marks(labels, count - 1), stats[1:])
+@pytest.mark.parametrize("shape", [(40, 70), (1, 9), (9, 1), (31, 31)])
+@pytest.mark.parametrize("share", [0, 0.1, 0.4, 0.7, 1])
+def test_marks_are_found_as_opencv_does(shape, share):
+    values = np.random.default_rng(0).random(shape, np.float32)
+    mask = (values < share).view(np.uint8)
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    boxes[:, 2:4] += boxes[:, :2]
+    runs, stats = find_marks(mask)
+    assert len(stats) == count - 1
+    for mark, total in enumerate(sum_marks(runs, len(stats), values)):
+        drawn = draw_marks(runs, np.arange(len(stats)) == mark, shape).view(bool)
+        label = labels[drawn][0]
+        assert np.array_equal(drawn, labels == label)
+        assert np.array_equal(stats[mark], boxes[label])
+        assert total == pytest.approx(values[drawn].sum())
+    outline = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)).sum()
+    assert stroke_width(mask) == pytest.approx(2 * mask.sum() / max(outline, 1))
+
+
+@pytest.mark.parametrize("blur", [0.5, 1, 3])
+def test_thinning_equals_scikit_images(blur):
+    mask = np.pad(
+        cv2.GaussianBlur(np.random.default_rng(0).random((50, 60)), (0, 0), blur) > 0.5, 1
+    )
+    places = thin(mask.astype(np.uint8).ravel(), np.flatnonzero(mask).astype(np.int32), 62)
+    assert np.array_equal(places, np.flatnonzero(morphology.thin(mask)))
+
+
+def test_the_elements_of_a_ring_have_its_length_and_point_across_it():
+    canvas = cv2.circle(np.zeros((SIDE, SIDE), np.uint8), (80, 90), 50, 255, 7)
+    for elements, sides in zip(skeleton_and_contour(canvas), (1, 2), strict=True):
+        offsets = elements[:, :2] @ [1, 1j] - (80 + 90j)
+        assert elements[:, 3].sum() == pytest.approx(sides * 2 * np.pi * 50, rel=0.05)
+        assert abs(np.cos(elements[:, 2] - np.angle(offsets))).min() > 0.9
+
+
+def test_crossings_count_the_strokes_in_each_direction():
+    canvas = np.zeros((SIDE, SIDE), np.uint8)
+    cv2.circle(canvas, (88, 88), 80, 255, 3)
+    for radius in 40, 60:
+        cv2.ellipse(canvas, (88, 88), (radius, radius), 0, 100, 250, 255, 3)
+    (counts,) = count_crossings(skeleton_and_contour(canvas)[0], np.full((1, 2), 88, np.float32))
+    degrees = np.arange(SECTORS) * 360 / SECTORS
+    assert counts[(degrees > 112) & (degrees < 238)] == pytest.approx(3, abs=0.3)
+    assert counts[(degrees < 88) | (degrees > 262)] == pytest.approx(1, abs=0.2)
 
 
 def bags_of(words, classes):

@@ -1,6 +1,7 @@
 """From a table's named columns to the numbers that a detector takes."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 from unicodedata import normalize
@@ -55,10 +56,15 @@ class Feature:
         return np.where(missing, self.usual, numbers)[:, None]
 
 
-def find_column(table: Table, name: str) -> Column:
-    """The column of that name, or else the only one that differs in case, `_` or spaces."""
-    alike = [column for column in table.columns if _plain(column.name) == _plain(name)]
-    return alike[0] if len(alike) == 1 else table[name]
+def find_columns(table: Table, names: Iterable[str]) -> list[Column]:
+    """The column of each name, or else the only one that differs in case, `_` or spaces."""
+    alike = defaultdict(list)
+    for column in table.columns:
+        alike[_plain(column.name)].append(column)
+    return [
+        found[0] if len(found := alike[_plain(name)]) == 1 else table[name]
+        for name in ([names] if isinstance(names, str) else names)
+    ]
 
 
 def choose_features(
@@ -68,7 +74,7 @@ def choose_features(
 
     The columns in `learn` are features even if they seem to do so.
     """
-    skipped, wanted = (_find_columns(table, names) for names in (left_out, learn))
+    skipped, wanted = (find_columns(table, names) for names in (left_out, learn))
     if both := [column.name for column in wanted if column in skipped]:
         raise InputError(f"Column {shown(both[0])} cannot be both learned and left out.")
     skipped += filter(None, [name_column(table, None)])
@@ -84,11 +90,8 @@ def choose_features(
 
 
 def encode(table: Table, features: Sequence[Feature], fill_missing: bool) -> Numbers:
-    return np.hstack([f.encode(find_column(table, f.name), fill_missing) for f in features])
-
-
-def _find_columns(table: Table, names: Collection[str]) -> list[Column]:
-    return [find_column(table, name) for name in ([names] if isinstance(names, str) else names)]
+    columns = find_columns(table, (feature.name for feature in features))
+    return np.hstack([f.encode(c, fill_missing) for f, c in zip(features, columns, strict=True)])
 
 
 def _is_telling(column: Column) -> bool:

@@ -15,7 +15,7 @@ from fca.errors import InputError
 from fca.formats.text import shown
 from fca.progress import Progress, silent
 from fca.scaling.scaling import open_table
-from symbols.ocrf.columns import choose_features, encode, find_column, folded
+from symbols.ocrf.columns import choose_features, encode, find_columns, folded
 from symbols.ocrf.copies import originals
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.ranking import Ranking, rank
@@ -77,7 +77,7 @@ def problems(
     """
     table = open_table(table)
     usual = [column for column in table.columns if column.name.lower() in ("class", "label")]
-    column = find_column(table, label) if label else (usual or table.columns)[-1]
+    column = find_columns(table, [label])[0] if label else (usual or table.columns)[-1]
     for level, value in enumerate(column.levels.values):
         if value.lower() in MISSING:
             raise column.level_error(level, "is no class; fill it in, or delete the row")

@@ -13,7 +13,7 @@ from fca.errors import InputError
 from fca.files import StrPath
 from fca.scaling.scaling import open_table
 from symbols.ocrf.calibration import warn_if_too_few
-from symbols.ocrf.columns import Feature, choose_features, encode, find_column
+from symbols.ocrf.columns import Feature, choose_features, encode, find_columns
 from symbols.ocrf.copies import originals
 from symbols.ocrf.domain import Numbers
 from symbols.ocrf.forest import OneClassRandomForest
@@ -77,7 +77,7 @@ class TableDetector:
         if len(flagged := np.flatnonzero(scores < 0)):
             for row, names in zip(flagged, self._reasons(numbers[flagged]), strict=True):
                 reasons[row] = names
-        used = {find_column(table, feature.name) for feature in self.features}
+        used = set(find_columns(table, (feature.name for feature in self.features)))
         carried = {c.name: table[c.name].cells() for c in table.columns if c not in used}
         return Verdicts(scores, reasons, carried)
 

@@ -51,7 +51,11 @@ def require_writable(output: Path | None, *inputs: Path) -> None:
         raise click.ClickException(f"{output}: the folder {output.parent} does not exist.")
     if output.is_dir():
         raise click.ClickException(f"{output} is a folder; name a file.")
-    if not os.access(output if output.exists() else output.parent, os.W_OK):
+    # A file is replaced by a new one in its folder, whereas a device is written to.
+    places = [output] if output.exists() else []
+    if output.is_file() or not places:
+        places.append(Path(os.path.realpath(output)).parent)
+    if not all(os.access(place, os.W_OK) for place in places):
         raise click.ClickException(f"{output} may not be written; choose another place.")
     if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
         raise click.ClickException(f"{output} is the input too; write to another file.")

@@ -6,6 +6,7 @@ import io
 import logging
 import signal
 import sys
+import threading
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -68,6 +69,15 @@ class _Notices(logging.Handler):
 _NOTICES = _Notices()
 
 
+def _repeat_lost_signal(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops what is raised in a finaliser or a C callback, and compiling runs many."""
+    if isinstance(lost.exc_value, KeyboardInterrupt | SystemExit):
+        number = signal.SIGTERM if isinstance(lost.exc_value, SystemExit) else signal.SIGINT
+        threading.Timer(0.05, signal.raise_signal, [number]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 @click.group(
     cls=_Commands,
     commands=[*chain(*_SECTIONS.values())],
@@ -88,6 +98,7 @@ def main() -> None:
     # Unwind as for Ctrl-C, which stops the threads and removes temporary files.
     with suppress(ValueError):  # only the main thread may set a handler
         signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    sys.unraisablehook = _repeat_lost_signal
     # A name that the locale cannot spell must not end a job whose result is ready.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

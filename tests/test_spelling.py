@@ -24,3 +24,10 @@ def test_rows_are_spelled_as_by_joining(names, before, after, if_empty, data):
         return before + ", ".join(names[each] for each in row) + after
 
     assert spell_rows(fields, "\n") == "".join(f"{joined(row)}|{n!r}\n" for row, n in rows)
+
+
+def test_a_name_typed_in_another_encoding_is_escaped():
+    assert (
+        spell_rows([Field(Pool.of(["caf\udce9"]), from_lists([np.zeros(1, np.int32)], 1))])
+        == r"caf\udce9"
+    )

@@ -274,6 +274,11 @@ def test_no_input_is_written_over(run, desk, command):
     assert contents() == before
 
 
+def test_a_file_in_a_closed_folder_is_refused_before_the_job(run, desk, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, _: not Path(path).is_dir())
+    assert_refused(run("convert", "a.cxt", "bat.cxt"), "bat.cxt may not be written")
+
+
 def test_an_output_is_written_through_its_link(run, desk):
     Path("link.cxt").symlink_to("b.cxt")
     assert run("convert", "a.cxt", "link.cxt").exit_code == 0
@@ -377,6 +382,29 @@ def test_a_full_standard_output_is_reported(datasets, command):
         process = start(command, datasets / "contexts/animals.cxt", stdout=full)
         assert last_words(process) == ["Error: No space left on device."]
     assert process.returncode == 1
+
+
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 1), ("SIGTERM", 143)])
+def test_a_signal_that_lands_in_a_finaliser_still_ends_the_job(name, status):
+    program = f"""
+import signal, time
+from cli.main import main
+
+class Litter:
+    def __del__(self):
+        signal.raise_signal(signal.{name})
+
+@main.command()
+def job():
+    Litter()
+    for _ in range(1000):
+        time.sleep(0.01)
+
+main(["job"])
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
+    assert ended.returncode == status
+    assert b"Traceback" not in ended.stderr
 
 
 @pytest.mark.parametrize(("number", "said"), [(signal.SIGINT, ["Aborted!"]), (signal.SIGTERM, [])])

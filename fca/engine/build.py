@@ -30,14 +30,13 @@ _SECONDS_BEFORE_COUNTING = 2
 def count_concepts(
     context: Context, min_support: Support, effort: Effort, executor: Executor | None = None
 ) -> int:
-    # Only concepts that are held can be sifted, and only a limit keeps those in bounds.
-    may_hold = executor is None and effort.limit <= MAX_CONCEPTS
     chosen = plan(context, min_support)
-    if chosen.finds_too_many and may_hold:
-        return len(build_concepts(context, min_support, effort))
-    job = (
-        plan(context, min_support, may_transpose=False).job if chosen.finds_too_many else chosen.job
-    )
+    if chosen.finds_too_many:
+        # Only concepts that are held can be sifted, and only a limit keeps those in bounds.
+        if executor is None and effort.limit <= MAX_CONCEPTS:
+            return len(build_concepts(context, min_support, effort))
+        chosen = plan(context, min_support, may_transpose=False)
+    job = chosen.job
     return _count(job, effort) if executor is None else count_on(executor, job, effort)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
-from fca.errors import InputError
+from fca.errors import InputError, LimitError
 from fca.files import StrPath, replacing
 from fca.formats.text import UnstorableError
 
@@ -30,6 +30,8 @@ SUFFIXES = {
     ".json": "json",
 }
 _TABLES = ("csv", "tsv", "xlsx", "pairs", "baskets")
+_DENSE = ("cxt", "slf", "csv", "tsv")
+MAX_WRITTEN_CELLS = 500_000_000
 
 
 class TableOptions(TypedDict, total=False):
@@ -58,6 +60,11 @@ def read(path: StrPath, format: str | None = None, **options: Unpack[TableOption
 def write(context: Context, path: StrPath, format: str | None = None, lossy: bool = False) -> None:
     file = Path(path)
     chosen = format_of(file, format)
+    if chosen in _DENSE and (cells := context.shape[0] * context.shape[1]) > MAX_WRITTEN_CELLS:
+        raise LimitError(
+            f"{path} would spell out {cells:,} cells, over the limit of {MAX_WRITTEN_CELLS:,}; "
+            "write .json or .cex, which list only the crosses."
+        )
     try:
         "".join(context.objects + context.attributes).encode()
         content = _render(context, chosen, lossy, tabs=file.suffix.lower() == ".tsv")

@@ -12,6 +12,7 @@ from fca.errors import InputError
 from fca.formats import margins
 from fca.formats.margins import Row, extent
 from fca.formats.text import error_at
+from fca.formats.titles import without_titles
 from fca.table import END, Column, Source, Table
 
 _HEAD = 100
@@ -49,7 +50,7 @@ def gather(path: Path, grid: Grid, header: bool | None, decimal: str | None) -> 
             "%s: the header is one cell short, so the first column names the rows.", path
         )
         head[0][1].insert(0, "")
-    head = margins.without_titles(path, head, header)
+    head = without_titles(path, head, header)
     first_line, names = head[0]
     if has_header:
         del head[0]

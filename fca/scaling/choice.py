@@ -22,9 +22,9 @@ NameColumn = str | Literal[False] | None
 MAX_STEPS = 7
 MAX_UNIQUE_TEXTS = 20
 
-_IDENTIFIER = r"(?i:|#|(.*[ _.])?id|name|no\.?|nr\.?|index|unnamed: 0)|.*[a-z]I[dD]"
+_KEY = r"(?i:(.*[ _.])?id)|.*[a-z]I[dD]"
+_IDENTIFIER = rf"{_KEY}|(?i:|#|name|no\.?|nr\.?|index|unnamed: 0)"
 _NAME_HEADER = re.compile(rf"{_IDENTIFIER}|(?i:(.*[ _])?(id|name|object|title)s?)")
-_KEY = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z]I[dD]")
 _CODE = re.compile("[A-Z]{2,5}")
 _SAMPLE = 1000
 _FEWEST_TO_TELL = 10
@@ -40,7 +40,11 @@ def choose_scale(column: Column) -> Scale:
         return Scale("ordinal", column.order)
     if re.fullmatch(_IDENTIFIER, column.name) and len(column) > 1 and _identifies(column):
         return Scale("ignored")
-    if column.is_numeric and _KEY.fullmatch(column.name) and not (column.numbers() % 1 > 0).any():
+    if (
+        column.is_numeric
+        and re.fullmatch(_KEY, column.name)
+        and not (column.numbers() % 1 > 0).any()
+    ):
         keys = np.unique(finite(column.numbers())).tolist()  # their size means nothing
         return Scale("nominal", keys) if len(keys) <= MAX_UNIQUE_TEXTS else Scale("ignored")
     if column.is_numeric:

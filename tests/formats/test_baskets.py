@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from fca import Context, InputError
+from fca import Context, InputError, LimitError
 
 CROSSES, ITEMS = [[1, 0, 0], [1, 1, 1], [0, 1, 0]], ["bun", "jam", "tea"]
 
@@ -41,3 +41,10 @@ def test_sets_in_memory():
     for table in (lists, pd.DataFrame({"items": lists})):
         with pytest.raises(InputError, match="as a set of names"):
             Context(table)
+
+
+@pytest.mark.parametrize("suffix", ["cxt", "slf", "csv", "tsv"])
+def test_a_large_shop_is_not_spelled_out_cell_by_cell(tmp_path, suffix):
+    context = Context([{f"item {number}"} for number in range(25_000)])
+    with pytest.raises(LimitError, match="625,000,000 cells"):
+        context.write(tmp_path / f"shop.{suffix}")

@@ -33,6 +33,7 @@ SAVES = {
     "several notes": lambda text: text + "\nX = present,,,\nNote: a draft,,,\nSource: us,,,\n",
     "notes under totals": lambda text: text + "Total,,1204.75,2\nDraft,,,\n",
     "footnote": lambda text: text + "* Sizes are rough,,,\nDraft\n",
+    "a page of notes": lambda text: text + "\nNotes:\n" + "Rough\n" * 30,
     "closing sentence": lambda text: text + "\nCopied from the parish register\n",
     "totals": lambda text: text + "Total,,1204.75,2\n",
 }

@@ -73,7 +73,7 @@ def search(
 ) -> None:
     """Find a motif, given one or more crops of it, or a page and a box.
 
-    Scores reach 1, and over 0.4 is a likely match. With --box, QUERY may be a page as the
+    Scores reach 1, and over 0.5 is a likely match. With --box, QUERY may be a page as the
     results name it.
 
     \b

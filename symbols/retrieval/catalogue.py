@@ -48,7 +48,7 @@ class Catalogue:
             raise InputError(f"{folder} is not a page index; make one with fca spot index.")
         with storage.opened(folder / FILE_NAME, _KIND, _VERSION) as (_, fields, arrays):
             vocabulary = Vocabulary(*(np.array(arrays[name]) for name in Vocabulary._fields))
-            shapes = [(PATCH, DIMENSIONS), (DIMENSIONS,), (WORDS, DIMENSIONS)]
+            shapes = [(PATCH, DIMENSIONS), (DIMENSIONS,), (WORDS, DIMENSIONS), (WORDS,)]
             shards = {name: [Page(*row) for row in rows] for name, rows in fields["shards"].items()}
             if [each.shape for each in vocabulary] != shapes or not all(
                 name == Path(name).name and min(min(page[1:6]) for page in pages) > 0

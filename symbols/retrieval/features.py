@@ -1,7 +1,7 @@
 """From pixels to patch descriptors and visual words."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -24,6 +24,8 @@ _SOFT = 40.0  # the squared length at which a whitened patch counts as half pres
 _RIDGE = 0.1  # keeps whitening from raising the weakest axes in full
 _CENTRE = 0.8  # under 1, so that blank paper says less than ink
 _INKED = 0.6  # a patch with a smaller sum is blank
+_RANDOM_WORDS = 320
+_WORD_LENGTH = 55  # the same for all, so that only the direction of a patch chooses its word
 _CELLS_AT_ONCE = 8192  # their patches fit the processor's cache
 
 _CHROMA = np.array([[0.5, -0.5, 0, 128], [0.25, 0.25, -0.5, 128]])
@@ -41,7 +43,7 @@ def chroma(rgb: Pixels) -> Pixels:
     return np.asarray(cv2.transform(rgb, _CHROMA))
 
 
-def unit(vectors: Descriptors) -> NDArray[np.float32]:
+def unit(vectors: NDArray[Any]) -> NDArray[np.float32]:
     floats = vectors.astype(np.float32)
     floats /= np.sqrt(np.einsum("...i,...i", floats, floats) + 1)[..., None]
     return floats
@@ -77,6 +79,8 @@ class Vocabulary(NamedTuple):
     mean: NDArray[np.float32]
     centres: NDArray[np.float32]
     """One row for each word; word 0 is blank paper."""
+    shares: NDArray[np.float32]
+    """How much of the pages' ink each word stands for."""
 
     @classmethod
     def learn(cls, samples: Iterable[NDArray[np.float32]]) -> Self:
@@ -84,12 +88,16 @@ class Vocabulary(NamedTuple):
         variances, axes = np.linalg.eigh(np.cov(sample.T))
         variances, axes = variances[-DIMENSIONS:], axes[:, -DIMENSIONS:]
         projection = (axes / np.sqrt(variances + _RIDGE * variances.mean())).astype(np.float32)
-        draft = cls(projection, _CENTRE * sample.mean(axis=0) @ projection, np.empty(0, np.float32))
-        words = Codebook.learn(draft._whiten(sample), WORDS - 1).centres
-        blank = draft._whiten(np.zeros((1, PATCH), np.float32))
-        return draft._replace(
-            centres=np.concatenate([blank, np.resize(words, (WORDS - 1, DIMENSIONS))])
-        )
+        none = np.empty(0, np.float32)
+        draft = cls(projection, _CENTRE * sample.mean(axis=0) @ projection, none, none)
+        whitened = draft._whiten(sample)
+        # Clusters go to the common script. Random words give a rare ornament words of its own.
+        learnt = Codebook.learn(whitened, WORDS - 1 - _RANDOM_WORDS).centres
+        drawn = np.random.default_rng(0).normal(0, UNIT, (WORDS - 1 - len(learnt), DIMENSIONS))
+        words = _WORD_LENGTH * unit(np.concatenate([learnt, drawn]))
+        centres = np.concatenate([draft._whiten(np.zeros((1, PATCH), np.float32)), words])
+        counts = np.bincount(Codebook(centres).nearest(whitened)[:, 0], minlength=WORDS) + 1
+        return draft._replace(centres=centres, shares=(counts / counts.sum()).astype(np.float32))
 
     def describe(self, windows: Pixels) -> Descriptors:
         """The descriptor of every inner cell, for a stack of equal grey images."""

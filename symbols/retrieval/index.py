@@ -108,7 +108,7 @@ class PageIndex:
         if not 1 <= top <= MAX_HITS:
             raise InputError(f"The number of hits must be from 1 to {MAX_HITS:,}, not {top:,}.")
         if threshold is not None and not threshold <= 1:
-            raise InputError(f"Scores reach only 1; give a threshold like 0.4, not {threshold:g}.")
+            raise InputError(f"Scores reach only 1; give a threshold like 0.5, not {threshold:g}.")
         if sizes and not _SIZE_LIMITS[0] <= sizes[0] <= sizes[1] <= _SIZE_LIMITS[1]:
             raise InputError("The sizes must lie between 1/32 and 32, with the smaller first.")
         crops = image if isinstance(image, list | tuple) else [image]

@@ -15,7 +15,7 @@ from symbols.retrieval.kernels.cells import CELL
 from symbols.retrieval.kernels.records import cut_windows
 from symbols.retrieval.patterns import Pattern
 from symbols.retrieval.places import Places
-from symbols.retrieval.shards import Shard
+from symbols.retrieval.shards import Shard, locate
 
 _SLIP = 0.1  # what a patch pays to move a cell, as a share of a perfect match
 _BEND = 0.08  # likewise for a strip
@@ -37,17 +37,14 @@ def cut(
     executor: Executor,
 ) -> tuple[Pixels, Pixels]:
     """A window of `shape` at each place, and the chroma under each of its patches."""
-    starts = np.cumsum([0, *(len(shard.pages) for shard in shards)])
-    owners = np.searchsorted(starts, places["page"], "right") - 1
-    frames = np.column_stack(
-        [places["x"], places["y"], places["scale"] / pattern.zoom, places["angle"]]
-    )
+    owners, rows = locate(shards, places["page"])
+    frames = np.column_stack([places[name] for name in ("x", "y", "scale", "angle", "widening")])
+    frames[:, 2] /= pattern.zoom
     task = partial(cut_shard, shape, pattern.grid)
     jobs = []
     for owner in np.unique(owners):
         own = np.flatnonzero(owners == owner)
-        pages = places["page"][own] - starts[owner]
-        jobs.append((own, executor.submit(task, shards[owner], pages, frames[own])))
+        jobs.append((own, executor.submit(task, shards[owner], rows[own], frames[own])))
     windows, colours = _blank(len(places), shape, pattern.grid)
     for own, job in jobs:
         windows[own], colours[own] = job.result()
@@ -109,8 +106,9 @@ def match_batch(
     leverage = weights * (positions - mean)
     stretch = moves[..., 0] @ leverage / (leverage @ positions or 1)
     along -= stretch * mean
-    move = along + 1j * across if pattern.is_wide else across + 1j * along
-    move *= places["scale"] * np.exp(1j * places["angle"])
+    right, down = (along, across) if pattern.is_wide else (across, along)
+    wider = np.sqrt(places["widening"])
+    move = (right * wider + 1j * down / wider) * places["scale"] * np.exp(1j * places["angle"])
     places = places.copy()
     places["score"] = unit(vectors) @ unit(template.ravel())
     places["x"] += move.real

@@ -89,20 +89,29 @@ class Pattern(NamedTuple):
 
     def posed(self, scale: float, angle: float) -> Self:
         """The crop at another size and angle, in a box that fits its ink as the old one did."""
-        width, height = self.sizes(np.array([angle]))[0] * scale
+        # The box of a slanting motif has empty corners, which must not stay when it is set upright.
+        box, turn = np.array([self.width, self.height]), min(abs(angle), 0.6)
+        inscribed = (box * np.cos(turn) - box[::-1] * np.sin(turn)) / np.cos(2 * turn)
+        angles = np.array([angle])
+        fitted = np.minimum(self._spans(angles) + 1, self.sizes(angles))[0]
+        width, height = np.maximum(inscribed, fitted) * scale
         return self._replace(width=width, height=height, scale=scale, angle=angle)
 
     def sizes(self, angles: NDArray[np.float64]) -> NDArray[np.float64]:
         """The width and height of the box after each further turn."""
+        spans = self._spans(np.append(angles, 0)) + 4
+        return np.multiply((self.width, self.height), spans[:-1] / spans[-1])
+
+    def _spans(self, angles: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The width and height of the ink after each further turn."""
         window = cv2.GaussianBlur(self.window(), (0, 0), 1).astype(np.float32)
         edges = np.hypot(*np.gradient(window))
         y, x = (np.argwhere(edges >= 0.4 * edges.max()) - np.divide(window.shape, 2)).T / self.zoom
         inside = (abs(x) <= self.width / 2) & (abs(y) <= self.height / 2)
         ink = np.append((x + 1j * y)[inside], 0)
-        degrees, which = np.unique(np.degrees(np.append(angles, 0)).round(), return_inverse=True)
+        degrees, which = np.unique(np.degrees(angles).round(), return_inverse=True)
         turned = ink * np.exp(1j * np.radians(degrees))[:, None]
-        spans = np.column_stack([np.ptp(turned.real, axis=1), np.ptp(turned.imag, axis=1)])[which]
-        return np.multiply((self.width, self.height), (spans[:-1] + 4) / (spans[-1] + 4))
+        return np.column_stack([np.ptp(turned.real, axis=1), np.ptp(turned.imag, axis=1)])[which]
 
 
 def warp(

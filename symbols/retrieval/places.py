@@ -11,6 +11,7 @@ PLACE = np.dtype(
         ("page", np.int64),  # counted through all shards
         *((name, np.float64) for name in ("x", "y")),  # the centre, in working pixels
         *((name, np.float64) for name in ("width", "height", "scale", "angle", "score")),
+        ("widening", np.float64),  # the ratio of width to height, over that of the pattern
     ]
 )
 _OVERLAP = 0.25

@@ -1,4 +1,8 @@
-"""The last stage of a search: scoring aligned candidates by what sets the query apart."""
+"""The last stage of a search: scoring aligned candidates by how far they stand out from chance.
+
+Foils are poor matches for this very query. They show where chance lies and how widely it scatters,
+which differs much between a tiny query and a large one, or a plain one and an intricate one.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,50 +11,62 @@ from symbols.retrieval.features import Descriptors, unit
 
 Floats = NDArray[np.float32]
 
-_FOIL_SHARE, _MOST_FOILS = 0.6, 600
-_FOIL_LIKENESS = 0.65  # what is more like the query than this is never a foil
-_FOIL_RIDGE = 1.0
+_EMPHASIS = 0.6  # a patch counts by this power of its energy in the query
+_LEAST_SCATTER, _SCATTER_DECAY = 0.2, -0.3  # for one patch, and its power law for more
 _NEIGHBOURS = 10
 _SPREAD, _ROUNDS = 0.9, 8
-_MOST_RAISE = 0.3  # a query has nearest neighbours even where its motif is absent
+_SUPPORT = 3.9  # the most evidence that neighbours can lend
+_LIKELY = 5.5  # the evidence that chance seldom reaches
 
 
-def rank(query: Descriptors, candidates: Descriptors) -> Floats:
-    """A score for each candidate; they come in the order of their cosines with the query."""
-    vectors = unit(np.vstack([query, candidates]))
-    return _spread(_discount_foils(vectors @ vectors.T))[1:]
+def weigh(template: Descriptors, candidates: Descriptors, foils: Descriptors) -> Floats:
+    """The evidence for each candidate, in units of the scatter of chance."""
+    energies = (template.astype(np.float32) ** 2).sum(axis=-1).ravel() + 1
+    weights = (energies / energies.mean() + 0.1) ** _EMPHASIS
+    stacked = np.vstack([template.ravel(), candidates, foils])
+    vectors = unit(stacked * weights.repeat(template.shape[-1]))
+    end = 1 + len(candidates)
+    likeness = _centred((vectors @ vectors.T).clip(0) ** 2, end)
+
+    # Few patches agree by chance more often than a small sample of foils shows.
+    shares = energies * weights**2
+    patches = shares.sum() ** 2 / (shares**2).sum()
+    scatter = _LEAST_SCATTER * patches**_SCATTER_DECAY
+    scatter += likeness[0, end:].std() if len(foils) else 0
+    own = np.arctanh(likeness[0, 1:end].clip(-0.99, 0.99)) / scatter
+    return own + _SUPPORT * _support(likeness[:end, :end])[1:]
 
 
-def _discount_foils(likeness: Floats) -> Floats:
-    """The cosines between all pairs, after LDA against the worst candidates, in its dual form.
-
-    These foils show what a chance match looks like for this very query. Measuring from their
-    mean puts chance at 0 for every query, which is what lets one threshold serve them all.
-    """
-    count = len(likeness)
-    foils = np.arange(count - min(int(_FOIL_SHARE * count), _MOST_FOILS), count)
-    foils = foils[likeness[0, foils] < _FOIL_LIKENESS]
-    weights = np.zeros(count, np.float32)
-    weights[foils] = 1 / (len(foils) + 3)  # the mean of a few is not trusted in full
-    to_mean = likeness @ weights
-    centred = likeness - to_mean - to_mean[:, None] + to_mean @ weights
-    among = centred[np.ix_(foils, foils)] + _FOIL_RIDGE * np.eye(len(foils), dtype=np.float32)
-    rest = centred - centred[foils].T @ (np.linalg.inv(among) @ centred[foils])
-    lengths = np.sqrt(rest.diagonal().clip(1e-6))
-    return rest / lengths / lengths[:, None]
+def score(evidence: NDArray[np.floating]) -> NDArray[np.floating]:
+    """From 0 to 1, and a half where a match becomes likely."""
+    odds = (evidence.clip(0) / _LIKELY) ** 3
+    return odds / (1 + odds)
 
 
-def _spread(likeness: Floats) -> Floats:
-    """Each candidate's likeness to the query, raised by diffusion among nearest neighbours."""
-    own = likeness[0].clip(0, 1)
-    links = likeness.clip(0) ** 3
+def _centred(likeness: Floats, first_foil: int) -> Floats:
+    """The cosines between all pairs, as seen from the mean of the foils."""
+    trust = len(likeness) - first_foil + 3  # the mean of a few is not trusted in full
+    to_mean = likeness[first_foil:].sum(axis=0) / trust
+    likeness -= to_mean
+    likeness -= (to_mean - to_mean[first_foil:].sum() / trust)[:, None]
+    lengths = np.sqrt(likeness.diagonal().clip(1e-6))
+    likeness /= lengths * lengths[:, None]
+    return likeness
+
+
+def _support(likeness: Floats) -> Floats:
+    """From 0 to 1: how well a chain of nearest neighbours leads from the query to each."""
+    links = likeness.clip(0)
+    links *= links * links
+    seeds = links[0].copy()
     np.fill_diagonal(links, 0)
     count = min(_NEIGHBOURS, len(links))
     near = links >= np.partition(links, -count, axis=1)[:, -count, None]
     links *= (near.astype(np.float32) + near.T) / 2
     degrees = np.sqrt(links.sum(axis=1)) + 1e-6
     links /= degrees * degrees[:, None]
-    support = seeds = own**3 * near[0] + (np.arange(len(own)) == 0)
+    seeds[1:] *= near[0, 1:]
+    support = seeds
     for _ in range(_ROUNDS):
         support = seeds + _SPREAD * (links @ support)
-    return own + (1 - own) * _MOST_RAISE * np.tanh(3 * support)
+    return np.tanh(3 * support)

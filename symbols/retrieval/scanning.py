@@ -13,21 +13,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbols.images import Pixels
-from symbols.retrieval.features import UNIT, Vocabulary
+from symbols.retrieval.features import UNIT, Vocabulary, unit
 from symbols.retrieval.kernels.cells import CELL
 from symbols.retrieval.kernels.lanes import DIMENSIONS, LANES
 from symbols.retrieval.kernels.records import LEVELS, find_peaks
 from symbols.retrieval.patterns import Pattern, warp
 from symbols.retrieval.places import PLACE, Places, best_first
-from symbols.retrieval.shards import Shard
+from symbols.retrieval.shards import Shard, locate
 
 _LARGEST_AREA = 6000  # of a template, in pixels of its level
 _LONGEST_SIDE = 400
 _DENSE_AREA = 700  # a smaller template takes every cell, and is tried at every cell
+_MARGIN = 6  # pixels; the paper around a pattern is part of its shape
 _MOST_CELLS = 250  # more could overflow a 16-bit total
 # A share of the cells, their least number, and how much of their due they must bring.
 _TRIALS = np.array([(0.04, 2, 0.7), (0.12, 4, 0.8), (0.3, 8, 0.85)])
 _POWER = 0.85
+_TINY_AREA, _DOUBT = 300, 0.3
+_RARITY = -0.45  # a word counts by this power of its share of the ink
 _TASKS_PER_WORKER = 4
 # Where a patch may rest, down and along a wide pattern, and how much it counts there.
 _SLIPS = np.array([(0, 0, 1), (0, -1, 0.9), (0, 1, 0.9), (-1, 0, 0.8), (1, 0, 0.8)])
@@ -50,7 +53,7 @@ class Sweep(NamedTuple):
     cells: NDArray[np.int64]
     """Offsets from the centre, the most telling first."""
     step: int
-    unit: float
+    worth: float
     """The score that 1 in the table stands for."""
     trials: NDArray[np.float64]
     """Rows of a number of cells, and the share of the score to beat that they must reach."""
@@ -95,7 +98,7 @@ def prepare(
     scales = scales[:, None] / 2**level * widenings[:, None] ** np.array([0.5, -0.5])
     sizes = scales * (pattern.width, pattern.height)
     step = 1 if np.median(sizes.prod(axis=1)) < _DENSE_AREA else 2
-    cells, cover = _support(sizes, angles, step)
+    cells, cover = _support(sizes + _MARGIN, angles, step)
 
     centre = abs(cells).max(axis=0) + 2
     shape = tuple(CELL * (2 * centre + 3))
@@ -116,14 +119,17 @@ def prepare(
     energies = (templates[:, 0, : len(poses)] ** 2).sum(axis=2) * cover
     totals = energies.sum(axis=0) + 1
     # Dividing by the energy would favour small poses, and by its root large ones.
+    # And a tiny pose has too few patches to be believed as much as a larger one.
+    areas = sizes.prod(axis=1) * 4**level
+    favours = favours * (areas / (areas + _TINY_AREA)) ** _DOUBT
     gains = np.zeros((len(cells), LANES), np.float32)
     gains[:, : len(poses)] = cover * favours / totals * (totals * step**2) ** (1 - _POWER)
     shares = (energies / totals).mean(axis=1)
     order = np.argsort(-shares, kind="stable")[:_MOST_CELLS]
-    table, unit = _table(templates[order], gains[order], vocabulary.centres)
+    table, worth = _table(templates[order], gains[order], vocabulary)
     counts = np.maximum((_TRIALS[:, 0] * len(order)).round(), _TRIALS[:, 1]).clip(1, len(order))
     needed = shares[order].cumsum()[counts.astype(int) - 1] * _TRIALS[:, 2]
-    return Sweep(level, poses, table, cells[order], step, unit, np.column_stack([counts, needed]))
+    return Sweep(level, poses, table, cells[order], step, worth, np.column_stack([counts, needed]))
 
 
 def scan(
@@ -148,6 +154,23 @@ def scan(
     return best
 
 
+def scan_pages(
+    shards: Sequence[Shard],
+    pages: NDArray[np.int64],
+    sweeps: list[Sweep],
+    count: int,
+    executor: Executor,
+) -> Places:
+    """Like `scan`, on a few pages only."""
+    chosen = [
+        shards[owner]._replace(pages=shards[owner].pages[[row]])
+        for owner, row in zip(*locate(shards, pages), strict=True)
+    ]
+    places = scan(chosen, sweeps, count, executor, len(chosen))
+    places["page"] = pages[places["page"]]
+    return places
+
+
 def scan_shards(
     sweeps: list[Sweep], count: int, floor: float, shards: Sequence[Shard], starts: list[int]
 ) -> Places:
@@ -170,7 +193,7 @@ def _scan_shard(
     found = []
     peaks = np.empty((2 * count, 4), np.int32)
     for sweep in sweeps:
-        least = int(floor / sweep.unit)
+        least = int(floor / sweep.worth)
         filled = find_peaks(
             data,
             pages,
@@ -184,9 +207,10 @@ def _scan_shard(
         )
         totals, page, y, x = peaks[:filled].T
         places = np.zeros(filled, PLACE)
-        places["page"], places["score"] = start + page, totals // LANES * sweep.unit
+        places["page"], places["score"] = start + page, totals // LANES * sweep.worth
         places["x"], places["y"] = ((each + 0.5) * CELL * 2**sweep.level for each in (x, y))
-        places["scale"], places["angle"] = sweep.poses[totals % LANES % len(sweep.poses), :2].T
+        poses = sweep.poses[totals % LANES % len(sweep.poses)]
+        places["scale"], places["angle"], places["widening"], _ = poses.T
         found.append(places)
     return found
 
@@ -206,22 +230,24 @@ def _support(
 
 
 def _table(
-    templates: NDArray[np.float32], gains: NDArray[np.float32], centres: NDArray[np.float32]
+    templates: NDArray[np.float32], gains: NDArray[np.float32], vocabulary: Vocabulary
 ) -> tuple[NDArray[np.int8], float]:
     """What each word adds at each cell and lane, and the score that 1 stands for.
 
     A word counts by the best of a cell's slipped patches. This makes the scan elastic for free.
+    Rare words count more: without that, a small ornament drowns among the letters.
     """
-    # Common words, such as straight lines, have tight clusters and so the longest centres.
-    lengths = np.linalg.norm(centres, axis=1, keepdims=True) + 1
-    lengths[0] = UNIT
-    directions = (centres / lengths).T
+    centres = vocabulary.centres
+    directions = unit(centres).T
+    rarities = (vocabulary.shares * len(centres)) ** _RARITY
+    directions[:, 0], rarities[0] = centres[0] / UNIT, 1  # blank paper says little
     table = np.empty((len(templates), LANES, len(centres)), np.float32)
     for cell, slipped in enumerate(templates):
         likeness = slipped.reshape(-1, DIMENSIONS) @ directions
         best = likeness.reshape(len(slipped), LANES, -1).max(axis=0)
         best *= 1 + best / UNIT  # one close word tells more than two distant ones
-        table[cell] = (best - best.mean(axis=1, keepdims=True)) * gains[cell, :, None]
-    unit = float(max(table.max(), -table.min())) / 127 or 1.0
-    table /= unit
-    return np.ascontiguousarray(np.rint(table, out=table).astype(np.int8).swapaxes(1, 2)), unit
+        best *= rarities
+        table[cell] = (best - (best @ vocabulary.shares)[:, None]) * gains[cell, :, None]
+    worth = float(max(table.max(), -table.min())) / 127 or 1.0
+    table /= worth
+    return np.ascontiguousarray(np.rint(table, out=table).astype(np.int8).swapaxes(1, 2)), worth

@@ -2,7 +2,7 @@
 
 import mmap
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -44,6 +44,15 @@ class Shard(NamedTuple):
 
     def records(self) -> list[NDArray[np.uint8]]:
         return np.split(self.mapped(), self.pages[1:, 0])
+
+
+def locate(
+    shards: Sequence[Shard], pages: NDArray[np.int64]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The shard of each page, and its place there."""
+    starts = np.cumsum([0, *(len(shard.pages) for shard in shards)])
+    owners = np.searchsorted(starts, pages, "right") - 1
+    return owners, pages - starts[owners]
 
 
 def encode(rgb: Pixels, vocabulary: Vocabulary) -> NDArray[np.uint8]:

@@ -11,7 +11,7 @@ def test_the_documented_example(run, datasets, tmp_path):
     built = json.loads(run("spot", "index", example / "pages", "-o", index, "--json").stdout)
     assert (built["pages"], built["added"], built["skipped"]) == (3, 3, [])
     assert built["bytes"] < 3 * 400_000 + 200_000
-    result = run("spot", "search", index, example / "initial.png", "--threshold", 0.7)
+    result = run("spot", "search", index, example / "initial.png", "--threshold", 0.8)
     assert result.stdout.split()[:3] == ["page", "page", "number"]
     assert len(result.stdout.splitlines()) - 1 == (example / "boxes.csv").read_text().count("l-s,")
 

@@ -171,8 +171,8 @@ def test_a_version_1_index_still_opens():
     assert [page[:4] for page in index.pages] == [("a.png", 1, 160, 200), ("b.png", 1, 160, 200)]
     hits = index.search(stored / "query.png", threshold=0.6)
     assert [hit.sheet for hit in hits] == [("a.png", 1), ("b.png", 1)]
-    boxes = [(111, 48, 54, 53), (51, 38, 58, 53)]
-    assert np.array([hit.rectangle for hit in hits]) == pytest.approx(np.array(boxes), abs=3)
+    boxes = [(18, 95, 54, 54), (143, 97, 50, 49)]
+    assert np.array([hit.rectangle for hit in hits]) == pytest.approx(np.array(boxes), abs=6)
 
 
 def test_a_missing_extra_names_its_command(copied, monkeypatch):

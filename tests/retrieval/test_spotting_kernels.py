@@ -64,9 +64,9 @@ def test_blocks_keep_pixels_and_cut_like_an_interpolation(seed):
     assert (errors <= np.ptp(image.reshape(16, 4, 20, 4), axis=(1, 3)) / 6 + 1.5).all()
 
     step, window = complex(*random.uniform(-1, 1, 2)), np.empty((20, 28), np.uint8)
-    blocks.cut(packed, 41.3, 30.6, step.real, step.imag, window)
+    blocks.cut(packed, 41.3, 30.6, step.real, step.imag, 1.1, window)
     y, x = np.indices(window.shape)
-    points = 40.8 + 30.1j + step * (x - 13.5 + 1j * (y - 9.5))
+    points = 40.8 + 30.1j + step * (1.1 * (x - 13.5) + 1j * (y - 9.5) / 1.1)
     expected = ndimage.map_coordinates(restored, [points.imag, points.real], order=1)
     assert window == pytest.approx(expected, abs=1)
 
@@ -136,6 +136,6 @@ def test_overlapping_places_give_way_to_the_better():
         (0, 12, 4, 0.7),
     ]
     places = np.array(
-        [(page, x, 0, side, side, 1, 0, score) for page, x, side, score in boxes], PLACE
+        [(page, x, 0, side, side, 1, 0, score, 1) for page, x, side, score in boxes], PLACE
     )
     assert distinct(places).tolist() == [1, 3, 2]

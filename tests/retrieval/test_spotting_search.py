@@ -1,16 +1,19 @@
 import pickle
 from concurrent.futures import Executor, Future
 from dataclasses import replace
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 import pytest
 from PIL import Image
+from scipy import ndimage
 
 from fca.errors import InputError
 from symbols.retrieval import Hit, PageIndex
 from symbols.retrieval.annotations import page_ap, read_occurrences, spotting_ap
 from symbols.retrieval.boxes import Occurrence
+from symbols.retrieval.evaluation import read_queries
+from symbols.synthesis.pages import write_pages
 
 CHANGES = {
     "none": lambda image: image,
@@ -38,6 +41,50 @@ def test_one_threshold_serves_different_queries(index, queries, tmp_path):
         assert spotting_ap(hits, own, others) > 0.6
     absent = np.kron(np.indices((4, 5)).sum(axis=0) % 2, np.full((9, 9), 200))
     assert index.search(absent, threshold=0.5) == []
+
+
+@pytest.mark.parametrize("shape", [(4, 4), (8, 8), (11, 20), (24, 24), (48, 48)])
+def test_chance_stays_under_the_threshold_at_every_size(index, shape):
+    noise = np.random.default_rng(0).normal(size=(5, *shape))
+    blots = np.where(
+        ndimage.gaussian_filter(noise - noise.mean((1, 2), keepdims=True), (0, 1, 1)) > 0, 210, 60
+    )
+    best = [index.search(blot.astype(np.uint8), top=1)[0].score for blot in blots]
+    assert median(best) < 0.5
+
+
+def test_a_copy_scores_high_whatever_its_size(index, queries):
+    for own, _, pixels in queries.values():
+        hit = index.search(pixels, top=1)[0]
+        assert hit.sheet == own.sheet
+        assert hit.rectangle == pytest.approx(own.rectangle, abs=3)
+        assert hit.score > 0.85
+
+
+@pytest.mark.parametrize("label", ["separator", "initial-s"])
+def test_a_motif_that_fills_the_pages_still_scores_high(queries, tmp_path, label):
+    crop = queries[label].pixels
+    tile = np.pad(crop, ((6, 7), (6, 7), (0, 0)), "median")
+    Image.fromarray(np.tile(tile, (14, 14, 1))).save(tmp_path / "full.png")
+    hits = PageIndex.build(tmp_path, tmp_path / "index").search(crop, top=300, threshold=0.5)
+    assert 190 <= len(hits) <= 210  # of 196
+
+
+def test_a_tiny_motif_is_found_among_much_script(tmp_path):
+    write_pages(tmp_path / "set", 30, seed=5)
+    index = PageIndex.build(tmp_path / "set" / "pages", tmp_path / "index")
+    tiny = [
+        each for each in read_queries(tmp_path / "set", index)[0] if each.own.label == "separator"
+    ]
+    assert (
+        fmean(spotting_ap(index.search(pixels), own, others) for own, others, pixels in tiny) > 0.85
+    )
+
+
+def test_a_slanting_crop_gives_an_upright_box(index, queries):
+    own, _, pixels = queries["line-filler"]
+    hit = index.search(CHANGES["turned"](Image.fromarray(pixels)), top=1)[0]
+    assert hit.rectangle == pytest.approx(own.rectangle, abs=4)
 
 
 def test_several_crops_find_what_each_does(index, queries):

@@ -59,18 +59,25 @@ def cut(
     y: float,
     cosine: float,
     sine: float,
+    wider: float,
     window: NDArray[np.uint8],
 ) -> None:
-    """Fill `window` with the pixels around (x, y); one step right in it is (cosine, sine)."""
+    """Fill `window` with the pixels around (x, y).
+
+    One step right in it is (cosine, sine) times `wider`, and one step down is as much shorter.
+    """
     height, width = window.shape
-    reach_x = (abs(cosine) * width + abs(sine) * height) / 2 + 2
-    reach_y = (abs(sine) * width + abs(cosine) * height) / 2 + 2
+    reach_x = (abs(cosine) * width * wider + abs(sine) * height / wider) / 2 + 2
+    reach_y = (abs(sine) * width * wider + abs(cosine) * height / wider) / 2 + 2
     left, top = int(np.floor((x - reach_x) / BLOCK)), int(np.floor((y - reach_y) / BLOCK))
     region = unpack(blocks, top, left, int(2 * reach_y / BLOCK) + 2, int(2 * reach_x / BLOCK) + 2)
     pixels, stride = region.reshape(-1), region.shape[1]
-    step_x, step_y = int(cosine * 65536), int(sine * 65536)  # positions have 16 binary places
+    step_x, step_y = (
+        int(cosine * wider * 65536),
+        int(sine * wider * 65536),
+    )  # positions have 16 binary places
     for row in range(height):
-        u, v = (1 - width) / 2, row + (1 - height) / 2
+        u, v = (1 - width) / 2 * wider, (row + (1 - height) / 2) / wider
         at_x = int((x - 0.5 - BLOCK * left + cosine * u - sine * v) * 65536)
         at_y = int((y - 0.5 - BLOCK * top + sine * u + cosine * v) * 65536)
         for column in range(width):

@@ -126,15 +126,15 @@ def cut_windows(
     tones: NDArray[np.uint8],
     colours: NDArray[np.uint8],
 ) -> None:
-    """Cut a window from each of `pages`; `frames` has its x, y, pixel size and angle."""
+    """Cut a window from each of `pages`; `frames` has x, y, pixel size, angle and widening."""
     rows, columns = colours.shape[1:3]
     for i in range(len(pages)):
-        x, y, size, angle = frames[i]
+        x, y, size, angle, widening = frames[i]
         level = min(max(int(np.floor(np.log2(size / 0.75))), 0), LEVELS - 1)
         x, y, size = x / 2**level, y / 2**level, size / 2**level
         cosine, sine = size * np.cos(angle), size * np.sin(angle)
         _, blocks, chroma = planes(data, pages[i], level)
-        cut(blocks, x, y, cosine, sine, tones[i])
+        cut(blocks, x, y, cosine, sine, np.sqrt(widening), tones[i])
         for row in range(rows):
             for column in range(columns):
                 u, v = 2 * CELL * (column + (1 - columns) / 2), 2 * CELL * (row + (1 - rows) / 2)

@@ -20,6 +20,7 @@ from symbols.recognition.explanation import Explanation, Word
 WORDS_SHOWN = 8
 _VOTES_SHOWN = 4
 _LARGEST_SIDE = 700
+_SHIFTS = 1.1 * np.array([(0, 0), (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, 1), (1, 1)])
 
 
 def write_page(explanation: Explanation, path: StrPath) -> None:
@@ -57,6 +58,7 @@ def write_page(explanation: Explanation, path: StrPath) -> None:
             query_view=_view(glyph.in_image(_corners(glyph.canvas))),
             example_view=_view(_corners(canvas)),
             side=SIDE,
+            badges=_badges,
             example=_url(255 - canvas),
             pictures=[_url(gallery.symbol(*drawings[side.row])) for side in explanation.sides],
             deciding=[card(word, word.places, zoom) for word in deciding],
@@ -78,6 +80,20 @@ def write_page(explanation: Explanation, path: StrPath) -> None:
     )
     # A file's name may hold bytes that are no text.
     write_text(path, page.encode(errors="replace").decode())
+
+
+def _badges(cards: list[dict[str, Any]], width: float) -> list[tuple[int, Any, Any]]:
+    """Each word's number, where that stands clear of the others, and the place that it marks."""
+    badges: list[tuple[int, Any, Any]] = []
+    for number, card in enumerate(cards, 1):
+        for place in card["places"][:1]:
+            clear = (
+                spot
+                for spot in place + width * _SHIFTS
+                if all(np.hypot(*(spot - other)) >= width for _, other, _ in badges)
+            )
+            badges.append((number, next(clear, place), place))
+    return badges[::-1]  # so that no line crosses an earlier number
 
 
 def _corners(canvas: Pixels) -> Any:

@@ -189,3 +189,6 @@ def test_cad_symbols_are_recognised_from_one_clean_image(shared_data):
     cad = shared_data / "symbols/cad"
     classifier = GaloisLatticeClassifier(rotation="any").fit(*labelled_images(cad / "train"))
     assert evaluate(classifier, *labelled_images(cad / "combined")).rate >= 0.984
+    pure = classifier.refiltered(rule="descent", rows="class")
+    assert evaluate(pure, *labelled_images(cad / "combined")).rate >= 0.984
+    assert pure.context_.count_concepts() <= 2100

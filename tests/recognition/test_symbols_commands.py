@@ -40,6 +40,15 @@ def test_the_help_states_the_estimators_defaults():
     assert {option.name: option.default for option in options} == defaults
 
 
+def test_the_number_of_threads_changes_no_answer(run, model, datasets):
+    one, two = (
+        run("symbols", "classify", model, datasets / "symbols/test", "--json", "-j", jobs).stdout
+        for jobs in (1, 2)
+    )
+    assert len(json.loads(one)["results"]) == 30
+    assert one == two
+
+
 def test_evaluate_matches_folders_in_any_case(run, model, datasets, tmp_path):
     shutil.copytree(datasets / "symbols/test/door", tmp_path / "Door")
     shutil.copytree(datasets / "symbols/test/door", tmp_path / "lamp")

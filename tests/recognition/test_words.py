@@ -21,6 +21,7 @@ from symbols.recognition.judge import Judge, Verdict
 from symbols.recognition.reading import read_glyphs
 from symbols.recognition.selection import _folds
 from symbols.recognition.training import Bags
+from symbols.recognition.vocabulary import _axes
 from symbols.recognition.weights import specificity
 from symbols.synthesis import samples
 
@@ -124,6 +125,16 @@ def test_crossings_count_the_strokes_in_each_direction():
     degrees = np.arange(SECTORS) * 360 / SECTORS
     assert counts[(degrees > 112) & (degrees < 238)] == pytest.approx(3, abs=0.3)
     assert counts[(degrees < 88) | (degrees > 262)] == pytest.approx(1, abs=0.2)
+
+
+def test_the_words_axes_leave_out_what_varies_within_a_class():
+    random = np.random.default_rng(0)
+    parts = random.normal(size=(300, 40)).astype(np.float32)
+    first, second = parts * 10, parts * 10
+    first[:, :4], second[:, :4] = random.normal(0, 14, (2, 300, 4))
+    principal, learned = (abs(_axes(first, twins)) for twins in ([], [(first, second)]))
+    assert principal[:4].mean() > 0.8 * principal[4:].mean()
+    assert learned[:4].mean() < 0.2 * learned[4:].mean()
 
 
 def bags_of(words, classes):

@@ -82,7 +82,6 @@ def search(
       fca spot search scans.index psalter.pdf --page-number 12 --box 310,85,64,70 --csv
     """
     from fca.files import write_text
-    from symbols.recognition.results import csv_text
     from symbols.retrieval import PageIndex, crop, read_page
 
     if as_csv and as_json:
@@ -111,7 +110,7 @@ def search(
         )
     report = {"hits": [asdict(hit) for hit in hits]}
     if output and suffix in (".csv", ".json"):
-        write_text(output, csv_text(_rows(hits)) if suffix == ".csv" else json.dumps(report))
+        write_text(output, _csv(hits, for_file=True) if suffix == ".csv" else json.dumps(report))
     elif output:
         from symbols.retrieval import write_gallery
 
@@ -120,7 +119,7 @@ def search(
     if as_json:
         print_json(report)
     elif as_csv:
-        click.echo(csv_text(_rows(hits), for_file=False), nl=False)
+        click.echo(_csv(hits, for_file=False), nl=False)
     elif hits:
         _print_hits(hits)
     else:
@@ -132,6 +131,12 @@ def _rows(hits: list[Hit]) -> list[list[Any]]:
 
     body = ([click.format_filename(hit.page), *astuple(hit)[1:]] for hit in hits)
     return [[field.name for field in fields(Hit)], *body]
+
+
+def _csv(hits: list[Hit], for_file: bool) -> str:
+    from symbols.recognition.results import csv_text
+
+    return csv_text(_rows(hits), for_file=for_file)
 
 
 def _print_hits(hits: list[Hit]) -> None:

@@ -2,8 +2,8 @@
 
 import click
 
-from cli.common import print_json, progress_bar
-from cli.options import json_option
+from cli.shared.options import json_option
+from cli.shared.output import print_json, progress_bar
 
 
 @click.command()

@@ -7,26 +7,28 @@ import logging
 import signal
 import sys
 import threading
+import warnings
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import click
 
-from cli.common import tell
-from cli.concepts import concepts
-from cli.convert import convert
+from cli.contexts.convert import convert
+from cli.contexts.scale import scale
+from cli.contexts.structure import add, appose, reduce, subcontext, transpose
 from cli.demo import demo
-from cli.explore import explore
-from cli.info import info
-from cli.lattice import lattice
+from cli.lattices.concepts import concepts
+from cli.lattices.info import info
+from cli.lattices.lattice import lattice
+from cli.lattices.query import aoc, arrows, query
 from cli.ocrf import ocrf
-from cli.query import aoc, arrows, query
-from cli.rules import check, generators, implications, rules
-from cli.scale import scale
-from cli.spot import spot
-from cli.structure import add, appose, reduce, subcontext, transpose
-from cli.symbols import symbols
+from cli.rules.check import check
+from cli.rules.explore import explore
+from cli.rules.mining import generators, implications, rules
+from cli.shared.output import tell
+from cli.spot.group import spot
+from cli.symbols.group import symbols
 from cli.texture import texture
 from fca.errors import FcaError
 
@@ -102,6 +104,8 @@ def main() -> None:
     # A name that the locale cannot spell must not end a job whose result is ready.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Pillow warns of large scans and odd metadata, without naming the file, and reads them well.
+    warnings.filterwarnings("ignore", module="PIL")
     for package in ("fca", "symbols"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_NOTICES)

@@ -8,11 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import print_columns, print_facts, print_json, progress_bar, require_writable, tell
-from cli.listing import emit, table_option, table_suffix
-from cli.options import jobs_option, json_option, seed_option
-from cli.reading import cell_options
-from fca.shares import parse_share
+from cli.shared.listing import emit, table_option, table_suffix
+from cli.shared.options import contamination_option, jobs_option, json_option, seed_option
+from cli.shared.output import (
+    print_columns,
+    print_facts,
+    print_json,
+    progress_bar,
+    require_writable,
+    tell,
+)
+from cli.shared.reading import cell_options
 
 if TYPE_CHECKING:
     from symbols.ocrf.ranking import Ranking
@@ -21,21 +27,6 @@ if TYPE_CHECKING:
 _SHOWN_COLUMNS = 12
 
 
-def _share(value: str) -> float:
-    if (share := parse_share(value)) and share <= 0.5:
-        return float(share)
-    raise ValueError("give a share above 0 and up to 0.5, such as 0.05 or 5%.")
-
-
-contamination_option = click.option(
-    "--contamination",
-    "--false-alarms",
-    type=_share,
-    metavar="SHARE",
-    default=0.1,
-    show_default=True,
-    help="The share of new normal examples to flag, such as 0.05 or 5%.",
-)
 _id_option = click.option(
     "--id", "ids", metavar="COLUMN", multiple=True, help="Do not learn from this column."
 )
@@ -198,12 +189,13 @@ def compare(
       fca ocrf compare datasets/tables/pumps-labelled.csv --plot ranks.svg
     """
     from fca.formats.tables import read_table
+    from symbols.figures import plot_format
     from symbols.ocrf import study as studies
-    from symbols.ocrf.plot import plot_ranking, require_plot_suffix
+    from symbols.ocrf.plot import plot_ranking
     from symbols.ocrf.rivals import METHODS
 
     if plot:
-        require_plot_suffix(plot)
+        plot_format(plot)
         require_writable(plot, *files)
     tables = (read_table(file, **reading) for file in dict.fromkeys(files))
     problems = [

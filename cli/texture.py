@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from cli.common import (
+from cli.shared.options import Command, contamination_option, jobs_option, json_option, seed_option
+from cli.shared.output import (
     exit_if_unread,
     print_columns,
     print_facts,
@@ -18,8 +19,6 @@ from cli.common import (
     require_writable,
     tell,
 )
-from cli.ocrf import contamination_option
-from cli.options import Command, jobs_option, json_option, seed_option
 
 if TYPE_CHECKING:
     from symbols.texture import TextureClassifier, TextureDetector

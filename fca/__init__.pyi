@@ -1,3 +1,4 @@
+from . import drawing as drawing
 from . import measures as measures
 from . import rules as rules
 from . import structure as structure

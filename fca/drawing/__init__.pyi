@@ -2,8 +2,4 @@ from .diagram import neighbourhood as neighbourhood
 from .drawing import Drawing as Drawing
 from .drawing import draw as draw
 from .drawing import export as export
-from .formats import check_size as check_size
-from .formats import check_suffix as check_suffix
-from .formats import limited as limited
-from .formats import max_concepts as max_concepts
 from .options import Options as Options

@@ -1,26 +1,16 @@
 """The critical-difference plot of a ranking."""
 
-from pathlib import Path
-
 from matplotlib.figure import Figure
 
-from fca.errors import InputError
-from fca.files import StrPath, replacing
+from fca.files import StrPath
+from symbols.figures import write_figure
 from symbols.ocrf.ranking import Ranking
-
-SUFFIXES = (".svg", ".png", ".pdf")
 
 _INK, _BAR = "#222222", "#c0392b"
 
 
-def require_plot_suffix(path: StrPath) -> None:
-    if Path(path).suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path} has an unknown suffix; use {', '.join(SUFFIXES)}.")
-
-
 def plot_ranking(ranking: Ranking, path: StrPath) -> None:
     """Draw the mean ranks on an axis; a bar joins methods that do not differ significantly."""
-    require_plot_suffix(path)
     count, groups = len(ranking.ranks), ranking.groups
     left_count = (count + 1) // 2
     top = 1 + 0.5 * len(groups)
@@ -45,5 +35,4 @@ def plot_ranking(ranking: Ranking, path: StrPath) -> None:
         axes.hlines(-1.7, 1, min(1 + difference, count), _BAR, linewidth=1.5)
         title += f". Critical difference: {difference:.2f}"
     axes.text(1, -2, title, va="bottom")
-    with replacing(path) as stream:
-        figure.savefig(stream, format=Path(path).suffix[1:].lower(), dpi=150, bbox_inches="tight")
+    write_figure(figure, path, dpi=150, bbox_inches="tight")

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from fca.errors import InputError
 from fca.files import StrPath, write_text
 from fca.progress import Progress, silent
+from symbols.csv_text import csv_text
 from symbols.images import Source
 from symbols.recognition.classifier import GaloisLatticeClassifier
 from symbols.recognition.model import Recognition
 from symbols.recognition.reading import as_sources
-from symbols.recognition.results import csv_text
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from string import printable
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +12,9 @@ from matplotlib.figure import Figure
 
 from fca.drawing.writers.fonts import families_for
 from fca.errors import InputError, LimitError
-from fca.files import StrPath, replacing
+from fca.files import StrPath
 from symbols.cleaning import resized
+from symbols.figures import write_figure
 from symbols.images import Source, load
 
 if TYPE_CHECKING:
@@ -22,14 +22,8 @@ if TYPE_CHECKING:
     from symbols.recognition.study import Study
 
 MOST_CLASSES, MOST_TILES = 60, 120
-_SUFFIXES = (".png", ".svg", ".pdf")
 _ACROSS = 10
 _LOOKS = {"gl": ("0.35", "s"), "dgl": ("tab:blue", "o"), "ndgl": ("tab:orange", "^")}
-
-
-def check_suffix(path: StrPath) -> None:
-    if Path(path).suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path} does not end in a plot format; use {', '.join(_SUFFIXES)}.")
 
 
 def plot_confusion(result: "Evaluation", path: StrPath) -> None:
@@ -138,7 +132,6 @@ def plot_by_theta(study: "Study", path: StrPath) -> None:
 
 @contextmanager
 def _figure(path: StrPath, width: float, height: float, text: str = "") -> Iterator[Figure]:
-    check_suffix(path)
     # A dollar sign in a label is no formula.
     looks: Any = {
         "text.parse_math": False,
@@ -148,8 +141,7 @@ def _figure(path: StrPath, width: float, height: float, text: str = "") -> Itera
         warnings.filterwarnings("ignore", "Glyph .* missing")  # it is drawn as a box
         figure = Figure((width, height), dpi=110, layout="constrained")
         yield figure
-        with replacing(path) as stream:
-            figure.savefig(stream, format=Path(path).suffix[1:].lower())
+        write_figure(figure, path)
 
 
 def _percents(trials: list[Any]) -> Any:

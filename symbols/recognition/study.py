@@ -14,13 +14,13 @@ from fca.context import Context
 from fca.errors import InputError, LimitError
 from fca.files import StrPath, write_text
 from fca.progress import Progress, silent
+from symbols.csv_text import csv_text
 from symbols.images import Source
 from symbols.parallel import map_threads
 from symbols.recognition.classifier import GaloisLatticeClassifier
 from symbols.recognition.examples import Examples
 from symbols.recognition.judge import Judge
 from symbols.recognition.reading import as_sources
-from symbols.recognition.results import csv_text
 from symbols.recognition.selection import table_of
 from symbols.recognition.settings import Settings, Variant
 from symbols.recognition.training import Bags, find_words, learn_vocabulary

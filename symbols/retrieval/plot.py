@@ -1,23 +1,14 @@
 """Average precision against the size of the query."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from fca.errors import InputError
-from fca.files import StrPath, replacing
+from fca.files import StrPath
+from symbols.figures import write_figure
 from symbols.retrieval.evaluation import Evaluation
 
 _GROUPS = 5
-
-
-def plot_format(path: StrPath) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".png", ".svg", ".pdf"):
-        raise InputError(f"{path} is not a kind of plot; end its name in .png, .svg or .pdf.")
-    return suffix[1:]
 
 
 def plot_by_size(evaluation: Evaluation, path: StrPath) -> None:
@@ -41,5 +32,4 @@ def plot_by_size(evaluation: Evaluation, path: StrPath) -> None:
         panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         panel.xaxis.set_minor_formatter(NullFormatter())
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper")
-    with replacing(path) as stream:
-        figure.savefig(stream, format=plot_format(path))
+    write_figure(figure, path)

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import fca
-from cli.symbols_train import train
+from cli.symbols.train import train
 from symbols import GaloisLatticeClassifier
 from symbols.synthesis import MODELS, render
 

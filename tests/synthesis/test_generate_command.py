@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cli.generate import generate as command
-from cli.symbols import symbols
+from cli.symbols.generate import generate as command
+from cli.symbols.group import symbols
 from fca.errors import InputError
 from symbols.synthesis import MODELS, PRESETS, samples, write_samples
 

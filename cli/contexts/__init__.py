@@ -1,0 +1,1 @@
+"""The commands that make contexts from tables and from other contexts."""

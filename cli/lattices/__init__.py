@@ -1,0 +1,1 @@
+"""The commands that build lattices and ask them questions."""

@@ -1,0 +1,1 @@
+"""What several groups of commands share: options, inputs and output."""

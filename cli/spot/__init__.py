@@ -1,0 +1,1 @@
+"""`fca spot`: pattern spotting."""

@@ -1,0 +1,1 @@
+"""`fca symbols`: the recogniser."""

@@ -19,8 +19,10 @@ from symbols.kernels.marks import (
 Mask = NDArray[Any]
 """8-bit pixels: 1 for ink and 0 for paper."""
 
-_SPECK_AREA = 4
+_SPECK_AREA, _DOT_AREA = 4, 12
 _NOISY_SPECKS = 12
+_MOST_DOTS = 200
+_SMALL = 96  # pixels a side
 _BLOCK = 6
 _LEAST_GRAIN = 0.04
 _WIDE_BLUR = 4.0  # joins the crumbs of a faint stroke
@@ -34,17 +36,36 @@ def resized(pixels: NDArray[Any], zoom: float) -> NDArray[Any]:
     return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
 
 
-def cleaned(mask: Mask) -> Mask:
-    """Without specks, but with the dots of a clean drawing."""
+def cleanings(mask: Mask) -> list[Mask]:
+    """Without specks, but with the dots of a clean drawing. A small noisy one is done two ways."""
     runs, stats = find_marks(mask)
     if len(stats) <= 1:
-        return mask
+        return [mask]
     areas = stats[:, -1]
     if np.count_nonzero(areas <= _SPECK_AREA) >= _NOISY_SPECKS:
-        return _denoised(mask)
+        if _is_dotted(stats, mask.size):
+            return [mask]
+        denoised = _denoised(mask)
+        if max(mask.shape) > _SMALL or areas.max() <= _DOT_AREA:
+            return [denoised]
+        # The blurs that join crumbs also merge a small symbol's strokes.
+        whole = draw_marks(runs, areas > _SPECK_AREA, mask.shape)
+        is_crumbling = (whole & denoised).sum() < 0.8 * (mask & denoised).sum()
+        return [denoised, whole] if is_crumbling else [whole, denoised]
     least_area = min(0.4 * stroke_width(mask) ** 2, 0.02 * areas.max())
     kept = (areas >= least_area) & ~far_and_small(stats, areas, 0.5)
-    return draw_marks(runs, kept, mask.shape)
+    return [draw_marks(runs, kept, mask.shape)]
+
+
+def _is_dotted(stats: NDArray[Any], size: int) -> bool:
+    """Drawn dots are evenly spaced, unlike specks, and do not fill the image as dithering does."""
+    dots = stats[stats[:, -1] <= _DOT_AREA]
+    if len(dots) > _MOST_DOTS:
+        return False
+    places = (dots[:, 0] + dots[:, 2] + 1j * (dots[:, 1] + dots[:, 3])) / 2
+    gaps = np.partition(abs(places - places[:, None]), 1)[:, 1]
+    usual = np.median(gaps)
+    return bool(np.mean(abs(gaps / usual - 1) < 0.2) >= 0.9 and len(dots) * usual**2 < size / 2)
 
 
 def _denoised(mask: Mask) -> Mask:

@@ -44,7 +44,7 @@ def normalise(ink: Ink, upright: bool) -> Glyph:
     small = resized(mask * np.uint8(255), min(1.0, 1.5 * scale.min()))
     zoom = np.divide(small.shape[::-1], mask.shape[::-1])
     canvas = _placed(small, (centre + margin + 0.5) * zoom - 0.5, scale / zoom)
-    origin = centre + np.array([left, top]) - CENTRE / scale
+    origin = centre + np.array([left, top]) - CENTRE / scale + (1 - ink.zoom) / 2
     return Glyph(canvas, np.column_stack([np.diag(1 / scale), origin]) / ink.zoom)
 
 

@@ -11,6 +11,7 @@ from symbols.kernels.crossings import count_crossings
 from symbols.kernels.grids import ACROSS, OUTWARD, RIGHT, sample_grids
 from symbols.kernels.strokes import skeleton_and_contour
 
+CROSSINGS = "crossings"
 _CROSSING_WEIGHT = 0.2
 
 
@@ -39,7 +40,7 @@ _TURNED = {
 def channels(upright: bool) -> dict[str, float]:
     grids = _UPRIGHT if upright else _TURNED
     reaches = {name: grid.reach * RADIUS for name, grid in grids.items()}
-    return reaches | {"crossings": 2 * RADIUS} if upright else reaches
+    return reaches | {CROSSINGS: 2 * RADIUS} if upright else reaches
 
 
 def describe(canvas: NDArray[Any], upright: bool) -> list[Features]:

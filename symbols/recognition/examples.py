@@ -42,8 +42,10 @@ class Examples:
             raise InputError("There are no images to train on.")
 
         def read(position: int) -> dict[bool, bytes]:
-            readings = read_glyphs(images[position], position, upright).items()
-            return {light: _compressed(glyph.canvas) for light, glyph in readings}
+            likeliest: dict[bool, bytes] = {}
+            for ink, glyph in read_glyphs(images[position], position, upright):
+                likeliest.setdefault(ink.is_light, _compressed(glyph.canvas))
+            return likeliest
 
         readings = map_threads(read, range(len(images)), n_jobs, progress, "Reading")
         # Where either tone could be the ink, it is the one that the clear images have. If none

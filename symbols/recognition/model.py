@@ -1,6 +1,7 @@
 """A trained recogniser: its examples, a vocabulary, and a judge on a context of filtered words."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -89,10 +90,11 @@ class Model:
     def read(self, image: Source, position: int = 0) -> Reading:
         """Judge each way to read the image, and keep the one that is most familiar."""
         readings = []
-        for glyph in read_glyphs(image, position, self.settings.upright).values():
+        for ink, glyph in read_glyphs(image, position, self.settings.upright):
             occurrences = self.vocabulary.encode(glyph.canvas)
-            readings.append(Reading(glyph, occurrences, self.judge(occurrences.words)))
-        return max(readings, key=lambda reading: reading.verdict.familiarity)
+            verdict = self.judge(occurrences.words)
+            readings.append((ink.odds * verdict.familiarity, Reading(glyph, occurrences, verdict)))
+        return max(readings, key=itemgetter(0))[1]
 
     def answer(self, verdict: Verdict, top: int, min_familiarity: float | None) -> Recognition:
         scores = self.calibration.probabilities(verdict.merits)

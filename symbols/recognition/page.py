@@ -13,6 +13,7 @@ from PIL import Image
 
 from fca.drawing.writers.svg import data_url
 from fca.files import StrPath, write_text
+from symbols.descriptors.grid import CROSSINGS
 from symbols.glyphs import SIDE
 from symbols.images import Pixels, load
 from symbols.recognition.explanation import Explanation, Word
@@ -58,6 +59,7 @@ def write_page(explanation: Explanation, path: StrPath) -> None:
             query_view=_view(glyph.in_image(_corners(glyph.canvas))),
             example_view=_view(_corners(canvas)),
             side=SIDE,
+            has_crossings=any(name.startswith(CROSSINGS) for name in model.vocabulary.names),
             badges=_badges,
             example=_url(255 - canvas),
             pictures=[_url(gallery.symbol(*drawings[side.row])) for side in explanation.sides],

@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from symbols.descriptors.grid import CROSSINGS
 from symbols.images import Pixels
 from symbols.recognition.copies import Canvas
 from symbols.recognition.model import Model
 from symbols.recognition.vocabulary import Occurrences
 
 _WORD_COLOUR = np.array([20, 90, 190])
+_RAY_COLOUR, _RAYS = (240, 130, 20), 8
 
 
 class OnDemand(Mapping[str, Pixels | None]):
@@ -56,14 +58,26 @@ class Gallery:
 
     def patch(self, canvas: Canvas, occurrences: Occurrences, word: int) -> Pixels | None:
         """What `canvas` shows around the word, in blue to tell it from a whole symbol."""
-        side = round(2.2 * self.model.vocabulary.reaches[word])
+        vocabulary = self.model.vocabulary
+        side = round(2.2 * vocabulary.reaches[word])
         for point in occurrences.points[occurrences.words == word].tolist():
             ink = cv2.getRectSubPix(canvas, (side, side), point)[..., None] / 255
-            return (255 + ink * (_WORD_COLOUR - 255)).astype(np.uint8)
+            paper = _rays(side) if vocabulary.names[word].startswith(CROSSINGS) else 255
+            return (paper + ink * (_WORD_COLOUR - paper)).astype(np.uint8)
         return None
 
     def _occurrences(self, image: int, copy: int) -> Occurrences:
         return self.model.vocabulary.encode(self.canvas(image, copy))
+
+
+def _rays(side: int) -> Pixels:
+    """A word of crossings sees the whole symbol, so only its viewpoint tells it from the next."""
+    paper, middle = np.full((side, side, 3), 255, np.uint8), side // 2
+    for turn in np.exp(2j * np.pi * (np.arange(_RAYS) + 0.5) / _RAYS) * side / 3:
+        end = middle + round(turn.real), middle + round(turn.imag)
+        cv2.line(paper, (middle, middle), end, _RAY_COLOUR, 1, cv2.LINE_AA)
+    cv2.circle(paper, (middle, middle), side // 16, _RAY_COLOUR, cv2.FILLED, cv2.LINE_AA)
+    return paper
 
 
 def thumbnail(canvas: NDArray[Any]) -> Pixels:

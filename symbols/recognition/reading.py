@@ -9,11 +9,10 @@ from PIL import Image
 
 from fca.errors import InputError
 from symbols.glyphs import Glyph, normalise
-from symbols.images import Source, load
-from symbols.ink import find_ink
+from symbols.images import Pixels, Source, load
+from symbols.ink import Ink, find_ink
 
-Readings = dict[bool, Glyph]
-"""An image's glyph by whether its ink is the lighter tone; if in doubt both, the likelier first."""
+_WEAK_CONTRAST = 64
 
 
 def as_sources(images: Iterable[Any]) -> list[Source]:
@@ -24,16 +23,25 @@ def as_sources(images: Iterable[Any]) -> list[Source]:
     return list(images)
 
 
-def read_glyphs(source: Source, position: int, upright: bool) -> Readings:
-    """Read one image. Errors name its path or, failing that, its `position` in the batch."""
+def read_glyphs(source: Source, position: int, upright: bool) -> list[tuple[Ink, Glyph]]:
+    """Each way to read one image. Errors name its path, or else its `position` in the batch."""
     is_path = isinstance(source, str | os.PathLike)
     name = source if is_path else f"Image {position}"
     try:
-        grey = load(source)
+        grey = _in_grey(source)
     except InputError as error:
         if is_path:
             raise
         raise InputError(f"{name}: {error}") from error
-    if readings := {ink.is_light: normalise(ink, upright) for ink in find_ink(grey)}:
+    if readings := [(ink, normalise(ink, upright)) for ink in find_ink(grey)]:
         return readings
     raise InputError(f"{name} is blank; give an image with a symbol on it.")
+
+
+def _in_grey(source: Source) -> Pixels:
+    """Red on green has no contrast in brightness, but much in one of the colours."""
+    grey = load(source)
+    if np.ptp(grey) >= _WEAK_CONTRAST:
+        return grey
+    colours = load(source, "rgb").transpose(2, 0, 1).copy()
+    return max([grey, *colours], key=np.std)

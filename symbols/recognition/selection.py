@@ -88,7 +88,8 @@ def _sample(bags: Bags, random: np.random.Generator) -> Bags:
 def _folds(bags: Bags) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
     """Drawings to learn from and to test. An image takes its copies out with it.
 
-    A class of one image is tested on copies instead, and a class of one drawing not at all.
+    A class of one image, or of duplicates of one, is tested on copies instead, and a class of one
+    drawing not at all.
     """
     folds = np.full(len(bags.classes), -1)
     testable = bags.drawings[:, 1] == 0
@@ -98,7 +99,11 @@ def _folds(bags: Bags) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
         _, firsts, images = np.unique(
             bags.drawings[members, 0], return_index=True, return_inverse=True
         )
-        if len(firsts) > 1:
+        originals = members[testable[members]]
+        are_duplicates = len(originals) > 1 and all(
+            np.array_equal(bags.words[each], bags.words[originals[0]]) for each in originals
+        )
+        if len(firsts) > 1 and not are_duplicates:
             folds[members] = firsts.argsort().argsort()[images] % _FOLDS
         elif len(members) > 1:
             folds[members], testable[members] = np.arange(len(members)) % _FOLDS, True

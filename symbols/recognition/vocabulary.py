@@ -17,6 +17,7 @@ from symbols.recognition.settings import Settings
 
 _DESCRIPTORS_PER_WORD = 25  # more only slow k-means down
 _FEWEST_DESCRIPTORS_PER_WORD = 12
+_FEW_WORDS = 64  # with fewer, every drawing has them all
 _DIMENSIONS = 32
 _SHRINKAGE = 0.5
 
@@ -56,7 +57,7 @@ class Vocabulary:
         for number, channel in enumerate(zip(*samples, strict=True)):
             vectors = np.vstack([features.vectors for features in channel])
             size = (settings.words + number) // len(samples[0])
-            size = max(1, min(size, len(vectors) // _FEWEST_DESCRIPTORS_PER_WORD))
+            size = max(1, min(size, max(len(vectors) // _FEWEST_DESCRIPTORS_PER_WORD, _FEW_WORDS)))
             vectors = vectors[random.permutation(len(vectors))[: size * _DESCRIPTORS_PER_WORD]]
             twins = [(channel[first].vectors, channel[first + 1].vectors) for first in pairs]
             channels.append(_learn_channel(vectors, _axes(vectors, twins), size, settings.prune))
@@ -65,7 +66,7 @@ class Vocabulary:
     def __len__(self) -> int:
         return sum(len(channel.codebook) for channel in self.channels)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [
             f"{name} {word}"

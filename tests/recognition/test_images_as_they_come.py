@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from symbols import GaloisLatticeClassifier, load
+from symbols.glyphs import CENTRE, normalise
 from symbols.ink import find_ink
 from symbols.synthesis import samples
 
@@ -40,6 +41,10 @@ def tight(grey):
     return grey[top : top + height, left : left + width]
 
 
+def tight_and_lit(grey):
+    return lit(tight(grey), np.linspace(0.6, 1, tight(grey).shape[1]))
+
+
 def dusty(grey):
     page = np.pad(grey, 300, constant_values=255)
     page[20:24, 30:34] = page[800:802, 700:702] = 0
@@ -47,6 +52,7 @@ def dusty(grey):
 
 
 Y, X = np.mgrid[:256, :256] / 255
+RULED = np.where((np.mgrid[:256, :256] % 24 == 10).any(axis=0), 170, 255)
 FORMS = {
     "inverted.png": lambda grey: picture(255 - grey),
     "black-on-nothing.png": lambda grey: inked(grey, 0),
@@ -69,6 +75,11 @@ FORMS = {
     "shadow.jpg": lambda grey: lit(grey, 0.75 + 0.25 * np.tanh(15 * (X + 0.3 * Y - 0.6))),
     "pencil.jpg": lambda grey: lit(grey, 0.8 + 0.2 * Y, ink=0.55),
     "chalk.jpg": lambda grey: lit(grey, 0.5 + 0.5 * X, ink=0.95, paper=0.25),
+    "red-on-green.png": lambda grey: ImageOps.colorize(picture(grey), "red", (0, 130, 0)),
+    "ruled.png": lambda grey: picture(np.minimum(grey, RULED)),
+    "ruled-with-margin.png": lambda grey: picture(np.pad(np.minimum(grey, RULED), 8, "maximum")),
+    "tiny.png": lambda grey: picture(grey).resize((32, 32), Image.Resampling.BOX),
+    "tight-gradient.png": tight_and_lit,
     "tight.png": lambda grey: picture(tight(grey)),
     "tight-inverted.png": lambda grey: picture(255 - tight(grey)),
     "loose.png": dusty,
@@ -114,6 +125,7 @@ WHITE = np.full((256, 256), 255, np.uint8)
         picture(255 * (0.3 + 0.7 * X)),
         np.random.default_rng(0).random((256, 256)) > 0.002,
         np.random.default_rng(0).random((256, 256)) > 0.05,
+        np.random.default_rng(0).random((90, 90)) > 0.05,
         np.random.default_rng(0).random((1024, 1024)) > 0.05,
     ],
 )
@@ -171,6 +183,84 @@ def test_the_dot_of_a_clean_drawing_is_kept():
     letter[100:200, 125:131] = letter[75:81, 125:131] = 0
     (ink,) = find_ink(letter)
     assert np.array_equal(ink.mask, letter == 0)
+
+
+@pytest.mark.parametrize("dot", [1, 2])
+@pytest.mark.parametrize("side", [64, 256])
+def test_a_finely_dotted_line_is_no_noise(side, dot):
+    ring = np.full((side, side), 255, np.uint8)
+    for place in side * (0.5 + 0.5j + 0.4 * np.exp(2j * np.pi * np.arange(24) / 24)):
+        ring[round(place.imag) :, round(place.real) :][:dot, :dot] = 0
+    assert np.array_equal(find_ink(ring)[0].mask, ring == 0)
+
+
+def test_dithered_paper_is_no_dotted_drawing():
+    dithered = picture(SHAPES["disc"][::4, ::4] * 0.96).convert("1")
+    assert find_ink(load(dithered))[0].mask[:12].sum() == 0
+
+
+@pytest.mark.parametrize("pen", [2, 12])
+@pytest.mark.parametrize("is_light", [False, True])
+def test_a_grey_stroke_beside_a_black_one_is_ink(pen, is_light):
+    grey = cv2.circle(WHITE.copy(), (128, 128), 90, 165, pen)
+    cv2.line(grey, (90, 128), (166, 128), 0, pen)
+    mask = find_ink(255 - grey if is_light else grey)[0].mask
+    assert (mask == (grey < 255)).mean() > 0.99
+    assert mask[grey < 255].mean() > 0.95
+
+
+def test_hairlines_outlast_the_shrinking_of_a_huge_image():
+    grey = cv2.circle(np.full((2500, 9000), 255, np.uint8), (4500, 1250), 1200, 0, 1)
+    ink = find_ink(cv2.circle(grey, (4500, 1250), 100, 0, -1))[0]
+    assert cv2.boundingRect(ink.mask)[2] / ink.zoom == pytest.approx(2400, abs=20)
+
+
+def test_a_small_symbol_among_specks_keeps_its_close_strokes():
+    grey = np.full((48, 48), 255, np.uint8)
+    grey[14:34:4, 10:38] = 0
+    specks = np.random.default_rng(0).random(grey.shape) < 0.02
+    assert overlap(np.where(specks, 0, grey), grey == 0) > 0.85
+
+
+def test_a_pale_filled_shape_in_uneven_light_stays_filled():
+    assert overlap(load(lit(SHAPES["disc"], 0.7 + 0.3 * X, 0.55)), SHAPES["disc"] == 0) > 0.9
+
+
+def test_a_tightly_cropped_frame_is_read_as_dark_ink():
+    square = cv2.rectangle(WHITE.copy(), (50, 50), (200, 200), 0, -1)
+    drawn = {"square": square, "frame": cv2.rectangle(square.copy(), (54, 54), (196, 196), 255, -1)}
+    drawn["target"] = cv2.rectangle(square.copy(), (65, 65), (185, 185), 255, -1)
+    drawn["target"][82:169, 82:169] = 0
+    trained = GaloisLatticeClassifier(words=300, augment=12).fit(drawn.values(), list(drawn))
+    crops = [tight(drawn[name]) for name in ("frame", "target")]
+    assert trained.predict(crops).tolist() == ["frame", "target"]
+
+
+def test_an_enlarged_symbol_maps_back_to_its_own_pixels():
+    grey = np.full((21, 21), 255, np.uint8)
+    grey[6:15, 6:15], grey[7:14, 7:14] = 128, 0
+    glyph = normalise(find_ink(grey)[0], upright=True)
+    assert glyph.in_image(np.full((1, 2), CENTRE))[0] == pytest.approx([10, 10], abs=0.05)
+
+
+def test_duplicate_images_do_not_make_every_scan_unknown():
+    trained = GaloisLatticeClassifier(words=600).fit([*SHAPES.values()] * 2, [*SHAPES] * 2)
+    scans = [image for _, image in samples(["diode", "stairs", "lamp"], 4, "upright")]
+    assert sum(answer.unknown for answer in trained.recognise(scans)) <= 2
+
+
+def test_two_lone_drawings_get_enough_words_to_differ():
+    trained = GaloisLatticeClassifier(descriptor="shape-context", augment=0)
+    images = [SHAPES["diode"], SHAPES["lamp"]]
+    assert trained.fit(images, [0, 1]).predict(images).tolist() == [0, 1]
+
+
+def test_a_word_of_crossings_is_pictured_with_its_viewpoint(classifier):
+    explanation = classifier.explain(SHAPES["diode"])
+    for word in explanation.words[::10]:
+        picture = explanation.picture_of(word.position)
+        has_orange = (picture[..., 0] > picture[..., 2]).any()
+        assert has_orange == word.name.startswith("crossings")
 
 
 @pytest.mark.parametrize("shape", [(1, 2), (2, 2), (3, 3), (1, 300), (5000, 3), (7, 9), (40, 40)])

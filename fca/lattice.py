@@ -143,7 +143,7 @@ class Lattice(Concepts):
 
     def save(self, path: StrPath) -> None:
         """Store the lattice and its context, for `Lattice.open`."""
-        from fca.lattice_file import Parts, save
+        from fca.storage.lattice import Parts, save
 
         search = self._tree, self._transposed, self._node_supports, self._node_covers
         save(path, Parts(self.context, self.min_support, *search))
@@ -151,7 +151,7 @@ class Lattice(Concepts):
     @staticmethod
     def open(path: StrPath) -> Lattice:
         """Map a stored lattice into memory."""
-        from fca.lattice_file import load
+        from fca.storage.lattice import load
 
         return Lattice(*load(path))
 

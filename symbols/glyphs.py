@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from symbols.cleaning import resized
-from symbols.ink import Ink
+from symbols.ink.cleaning import resized
+from symbols.ink.readings import Ink
 from symbols.kernels.marks import stroke_width
 
 SIDE = 176

@@ -2,7 +2,7 @@
 
 import os
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -42,6 +42,14 @@ def load(source: Source, mode: Mode = "grey") -> Pixels:
     if isinstance(source, Image.Image):
         return _from_pillow(source.copy(), mode)
     return _from_array(np.asarray(source), mode)
+
+
+def as_sources(images: Iterable[Any]) -> list[Source]:
+    """Check that `images` is a collection, since a lone path or array is iterable too."""
+    is_lone_array = isinstance(images, np.ndarray) and images.ndim == 2
+    if is_lone_array or isinstance(images, str | os.PathLike | Image.Image):
+        raise InputError("Give a list of paths or 2-D images; put a single one in a list.")
+    return list(images)
 
 
 def count_pages(path: StrPath) -> int:

@@ -48,7 +48,7 @@ def reduce(
     Example:
       fca reduce datasets/contexts/animals.cxt -o reduced.cxt
     """
-    from fca.set_table import braced, plain
+    from fca.listing.set_table import braced, plain
     from fca.structure import simplify, stand_ins
 
     require_writable(output, file)

@@ -67,8 +67,8 @@ def concepts(
       fca concepts datasets/contexts/animals.cxt --sort stability --top 5 -m lift
       fca concepts datasets/contexts/baskets.dat --min-support 3 --count
     """
-    from fca.concept_rows import Part, render
     from fca.engine.stream import stream
+    from fca.listing.concepts import Part, render
 
     if count and (measures or sort):
         raise click.UsageError("Give --count without --measure or --sort.")

@@ -44,7 +44,7 @@ def query(
       fca query datasets/contexts/baskets.dat --objects 3,4 --json
     """
     from fca import HasseTraverser
-    from fca.set_table import plain
+    from fca.listing.set_table import plain
 
     if objects and attributes:
         raise click.UsageError("Give --objects or --attributes, not both.")
@@ -96,7 +96,7 @@ def arrows(file: Path, output: Path | None, reading: dict[str, Any], as_json: bo
     Example:
       fca arrows datasets/contexts/animals.cxt
     """
-    from fca.structure_rows import arrow_table
+    from fca.listing.structure import arrow_table
 
     suffix, context = table_suffix(file, output, as_json), read_context(file, reading)
     with progress_bar() as progress:
@@ -122,7 +122,7 @@ def aoc(
     Example:
       fca aoc datasets/contexts/animals.cxt
     """
-    from fca.structure_rows import aoc_table
+    from fca.listing.structure import aoc_table
 
     suffix, context = table_suffix(file, output, as_json, count), read_context(file, reading)
     with progress_bar() as progress:

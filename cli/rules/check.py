@@ -42,8 +42,8 @@ def check(
       fca check datasets/contexts/baskets.dat --if 1,2 --then 3
       fca check --follows-from implications.json --if 1,2 --then 3
     """
+    from fca.listing.set_table import braced
     from fca.rules import Implication, Implications, follows, read_implications
-    from fca.set_table import braced
 
     if known and not file:
         given = Implications.of(read_implications(known))

@@ -116,7 +116,7 @@ def _opened(
 
 def _take_answer(exploration: Exploration, question: Implication) -> bool:
     """Ask until an answer is recorded or taken back. False if the user stops."""
-    from fca.set_table import braced
+    from fca.listing.set_table import braced
 
     who = f"every object with {braced(question.premise)}" if question.premise else "every object"
     rest = f"have {braced(question.conclusion)}?"
@@ -143,7 +143,7 @@ def _take_answer(exploration: Exploration, question: Implication) -> bool:
 
 
 def _refute(exploration: Exploration, question: Implication) -> None:
-    from fca.set_table import braced, plain
+    from fca.listing.set_table import braced, plain
 
     name, names = _ask("Name of a counterexample").strip(), exploration.context.attribute_names
     exploration.check_name(name)

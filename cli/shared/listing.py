@@ -23,7 +23,7 @@ count_option = click.option("--count", is_flag=True, help="Only count them.")
 
 def table_suffix(source: Path, output: Path | None, as_json: bool, count: bool = False) -> str:
     """The style of the table to come. Checked first, so that no work is wasted."""
-    from fca.set_table import suffix_of
+    from fca.listing.set_table import suffix_of
 
     if not output:
         return ".json" if as_json else ".tsv"
@@ -35,7 +35,7 @@ def table_suffix(source: Path, output: Path | None, as_json: bool, count: bool =
 
 def emit(texts: Iterable[str], output: Path | None = None) -> None:
     """Write to the file, or else to standard output."""
-    from fca.set_table import write
+    from fca.listing.set_table import write
 
     if output:
         write(output, texts)

@@ -9,12 +9,12 @@ from fca.context import Context
 from fca.engine.options import MAX_CONCEPTS, Support, support_count
 from fca.errors import InputError
 from fca.incidence import Incidence
+from fca.listing.set_table import Numbers, braced
 from fca.pacing import pieces
 from fca.progress import Progress, silent
 from fca.rules.basis import canonical_basis
 from fca.rules.limits import MAX_RULES, check_count
 from fca.rules.rule_list import RuleList
-from fca.set_table import Numbers, braced
 from fca.shares import parse_share
 
 

@@ -17,11 +17,11 @@ from fca import storage
 from fca.context import Context
 from fca.errors import InputError
 from fca.files import StrPath
+from fca.listing.set_table import braced
 from fca.rules.basis import canonical_basis
 from fca.rules.implications import Implication, Implications, listed
 from fca.rules.rule_list import spell
-from fca.set_table import braced
-from fca.stored_context import context_fields, list_arrays, restored_context
+from fca.storage.context import context_fields, list_arrays, restored_context
 
 KIND = "saved exploration"
 VERSION = 1

@@ -9,9 +9,9 @@ import numpy as np
 from fca import families
 from fca.errors import InputError
 from fca.incidence import Indices, indices_from_bits
+from fca.listing.set_table import braced
 from fca.names import Names, Selection
 from fca.rules.rule_list import RuleList
-from fca.set_table import braced
 
 Sides = tuple[Any, ...]
 """An `Implication`, or any tuple that starts with a premise and a conclusion."""

@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from fca import families, set_table
+from fca import families
 from fca.concept import Concept
 from fca.context import Context
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.formats.text import read_json
 from fca.incidence import Incidence, indices_from_bits
+from fca.listing import set_table
+from fca.listing.spelling import Field, Pool, spell_rows
 from fca.rules.generators import Generators
 from fca.rules.implications import Implication
 from fca.rules.rule_list import RuleList
-from fca.spelling import Field, Pool, spell_rows
 
 
 def lines(rules: RuleList[Any]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from fca import families
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.incidence import Incidence
-from fca.set_table import Numbers, batched
+from fca.listing.set_table import Numbers, batched
 
 Rule = TypeVar("Rule")
 

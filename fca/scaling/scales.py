@@ -19,10 +19,10 @@ from numpy.typing import NDArray
 from fca.cells import MISSING, MISSING_NUMBER, as_crosses, category, cell_text, is_mark
 from fca.errors import InputError
 from fca.formats.text import shown
+from fca.listing.set_table import plain
 from fca.scaling.cuts import ISO_DATE, date_cuts, dates, day, even_cuts, finite
 from fca.scaling.lists import items, list_runs
 from fca.scaling.runs import Runs
-from fca.set_table import plain
 from fca.table import Column, Numbers
 
 KINDS = (

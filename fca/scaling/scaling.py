@@ -17,10 +17,10 @@ from fca.formats.arrays import as_table
 from fca.formats.parsed import Parsed
 from fca.formats.text import shown
 from fca.incidence import Incidence
+from fca.listing.set_table import plain
 from fca.scaling.choice import NameColumn, choose_scale, name_column, with_na_settled
 from fca.scaling.runs import expand
 from fca.scaling.scales import Scale
-from fca.set_table import plain
 from fca.table import Column, Table
 
 if TYPE_CHECKING:

@@ -16,12 +16,11 @@ from fca.context import Context
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
-from symbols.images import Source
+from symbols.images import Source, as_sources
 from symbols.parallel import map_threads
 from symbols.recognition import saving
 from symbols.recognition.examples import Examples
 from symbols.recognition.model import Model, Recognition
-from symbols.recognition.reading import as_sources
 from symbols.recognition.settings import Descriptor, Rotation, Rows, Rule, Settings, Theta, Variant
 from symbols.recognition.training import find_words, learn_vocabulary
 

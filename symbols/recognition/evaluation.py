@@ -14,10 +14,9 @@ from fca.errors import InputError
 from fca.files import StrPath, write_text
 from fca.progress import Progress, silent
 from symbols.csv_text import csv_text
-from symbols.images import Source
+from symbols.images import Source, as_sources
 from symbols.recognition.classifier import GaloisLatticeClassifier
 from symbols.recognition.model import Recognition
-from symbols.recognition.reading import as_sources
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from fca.drawing.writers.fonts import families_for
 from fca.errors import InputError, LimitError
 from fca.files import StrPath
-from symbols.cleaning import resized
 from symbols.figures import write_figure
 from symbols.images import Source, load
+from symbols.ink.cleaning import resized
 
 if TYPE_CHECKING:
     from symbols.recognition.evaluation import Evaluation

@@ -1,26 +1,15 @@
 """From the images that a user gives to their glyphs."""
 
 import os
-from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from fca.errors import InputError
 from symbols.glyphs import Glyph, normalise
 from symbols.images import Pixels, Source, load
-from symbols.ink import Ink, find_ink
+from symbols.ink.readings import Ink, find_ink
 
 _WEAK_CONTRAST = 64
-
-
-def as_sources(images: Iterable[Any]) -> list[Source]:
-    """Check that `images` is a collection, since a lone path or array is iterable too."""
-    is_lone_array = isinstance(images, np.ndarray) and images.ndim == 2
-    if is_lone_array or isinstance(images, str | os.PathLike | Image.Image):
-        raise InputError("Give a list of paths or 2-D images; put a single one in a list.")
-    return list(images)
 
 
 def read_glyphs(source: Source, position: int, upright: bool) -> list[tuple[Ink, Glyph]]:

@@ -15,12 +15,11 @@ from fca.errors import InputError, LimitError
 from fca.files import StrPath, write_text
 from fca.progress import Progress, silent
 from symbols.csv_text import csv_text
-from symbols.images import Source
+from symbols.images import Source, as_sources
 from symbols.parallel import map_threads
 from symbols.recognition.classifier import GaloisLatticeClassifier
 from symbols.recognition.examples import Examples
 from symbols.recognition.judge import Judge
-from symbols.recognition.reading import as_sources
 from symbols.recognition.selection import table_of
 from symbols.recognition.settings import Settings, Variant
 from symbols.recognition.training import Bags, find_words, learn_vocabulary

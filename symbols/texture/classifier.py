@@ -15,8 +15,7 @@ from fca import storage
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
-from symbols.images import Pixels, Source
-from symbols.recognition.reading import as_sources
+from symbols.images import Pixels, Source, as_sources
 from symbols.texture.descriptors import Vectors, describe, length
 from symbols.texture.learners import LEARNERS
 from symbols.texture.reading import map_images

@@ -13,8 +13,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from fca.errors import InputError
 from fca.progress import Progress, silent
-from symbols.images import Pixels, Source
-from symbols.recognition.reading import as_sources
+from symbols.images import Pixels, Source, as_sources
 from symbols.texture.classifier import TextureClassifier
 from symbols.texture.descriptors import Vectors
 from symbols.texture.groups import fingerprint, joined_groups

@@ -6,9 +6,8 @@ from typing import TypeVar
 
 from fca.errors import InputError
 from fca.progress import Progress, silent
-from symbols.images import Pixels, Source, load
+from symbols.images import Pixels, Source, as_sources, load
 from symbols.parallel import map_threads
-from symbols.recognition.reading import as_sources
 
 Result = TypeVar("Result")
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import fca
-from fca import set_table
+from fca.listing import set_table
 from tests import naive
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fca.families import from_lists
-from fca.spelling import Field, Pool, spell_rows
+from fca.listing.spelling import Field, Pool, spell_rows
 
 texts = st.text(max_size=4)
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 
 from symbols import GaloisLatticeClassifier, load
 from symbols.glyphs import CENTRE, normalise
-from symbols.ink import find_ink
+from symbols.ink.readings import find_ink
 from symbols.synthesis import samples
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fca import families, set_table
+from fca import families
 from fca.aoc import AocPoset
 from fca.context import Context
 from fca.incidence import Incidence
+from fca.listing import set_table
 from fca.structure import Arrows
 
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from fca import set_table
 from fca.concepts import Concepts
 from fca.context import Context
+from fca.listing import set_table
 
 
 class Part(NamedTuple):

@@ -75,7 +75,7 @@ STYLES = {
 
 def render(title: str, columns: Columns, batches: Iterable[Cells], suffix: str) -> Iterator[str]:
     """Yield the table of these batches of rows, in the style of a file suffix."""
-    from fca.spelling import Field, Pool, spell_rows
+    from fca.listing.spelling import Field, Pool, spell_rows
 
     style = STYLES[suffix]
 

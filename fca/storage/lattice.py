@@ -9,7 +9,7 @@ from fca.context import Context
 from fca.engine.tree import SetTree
 from fca.files import StrPath
 from fca.incidence import Incidence, Indices
-from fca.stored_context import (
+from fca.storage.context import (
     context_fields,
     list_arrays,
     require,

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fca
-from cli import cluster as cluster_option
+from cli.shared import cluster as cluster_option
 from fca.engine import cluster
 from symbols.retrieval import PageIndex, read_page
 from symbols.synthesis.pages import write_pages

@@ -24,7 +24,14 @@ from symbols.retrieval import shards
 from symbols.retrieval.catalogue import FILE_NAME, Catalogue, Page
 from symbols.retrieval.features import Vocabulary
 from symbols.retrieval.pages import read_page, shrink
-from symbols.retrieval.survey import Source, in_batches, learn_vocabulary, list_pages
+from symbols.retrieval.survey import (
+    Source,
+    has_writing,
+    in_batches,
+    learn_vocabulary,
+    list_pages,
+    sample_pages,
+)
 
 MAX_SIDE = 2000
 _SHARD_PAGES = 32  # the most for one task
@@ -61,15 +68,16 @@ def update(
         if (folder / FILE_NAME).exists():
             catalogue = _existing(folder)
             _require_same_collection(catalogue, root, pages, wanted)
+            before = len(catalogue.pages)
+            catalogue.source = root
+            if max_side not in (None, catalogue.max_side):
+                catalogue.max_side, catalogue.shards = max_side or MAX_SIDE, {}
+            _renew_vocabulary(catalogue, wanted, executor)
         else:
-            side = max_side or MAX_SIDE
+            before, side = 0, max_side or MAX_SIDE
             catalogue = Catalogue(
                 folder, root, side, learn_vocabulary(root, wanted, side, executor)
             )
-        catalogue.source = root
-        before = len(catalogue.pages)
-        if max_side not in (None, catalogue.max_side):
-            catalogue.max_side, catalogue.shards = max_side or MAX_SIDE, {}
         kept = _keep_only(catalogue, set(wanted))
         _commit(catalogue)
         fresh = [source for source in wanted if source not in kept]
@@ -106,6 +114,26 @@ def write_shard(
     return pages, failures
 
 
+def _renew_vocabulary(catalogue: Catalogue, wanted: list[Source], executor: Executor) -> None:
+    """Start afresh if only new pages have writing, and count the words again if some are blank."""
+    known = _sources(catalogue.pages)
+    old, new = sorted(set(wanted).intersection(known)), sorted(set(wanted).difference(known))
+    if not new:
+        return
+    root, side = catalogue.source, catalogue.max_side
+    sample = sample_pages(root, new, side, executor)
+    if sample.writing and not has_writing(root, old, side, executor):
+        catalogue.vocabulary, catalogue.shards = learn_vocabulary(root, wanted, side, executor), {}
+    elif sample.grain:
+        writing, grain = sample_pages(root, wanted, side, executor)
+        if grain:  # or else they are too few to matter
+            catalogue.vocabulary = catalogue.vocabulary.counted(writing + grain)
+
+
+def _sources(pages: list[Page]) -> list[Source]:
+    return [Source(page.file, page.number, page.stamp) for page in pages]
+
+
 def _keep_only(catalogue: Catalogue, wanted: set[Source]) -> set[Source]:
     """Drop the pages that are not wanted or whose shard is damaged, and return those left."""
     kept: set[Source] = set()
@@ -114,7 +142,7 @@ def _keep_only(catalogue: Catalogue, wanted: set[Source]) -> set[Source]:
             records = catalogue.shard(name).records()
         except InputError:
             records, pages = [], []
-        sources = [Source(page.file, page.number, page.stamp) for page in pages]
+        sources = _sources(pages)
         staying = [i for i, source in enumerate(sources) if source in wanted]
         kept.update(sources[i] for i in staying)
         if staying and len(staying) == len(pages):
@@ -195,7 +223,7 @@ def _require_same_collection(
 
     A collection that has moved is welcome. Names alone do not tell: every volume has a 001.jpg.
     """
-    known = {Source(page.file, page.number, page.stamp) for page in catalogue.pages}
+    known = set(_sources(catalogue.pages))
     is_elsewhere = root != catalogue.source and known.isdisjoint(wanted)
     is_part = not pages.is_dir() and any(source.file != pages.name for source in known)
     if known and (is_elsewhere or is_part):

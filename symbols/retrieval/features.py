@@ -1,6 +1,5 @@
 """From pixels to patch descriptors and visual words."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import cv2
@@ -24,6 +23,7 @@ _SOFT = 40.0  # the squared length at which a whitened patch counts as half pres
 _RIDGE = 0.1  # keeps whitening from raising the weakest axes in full
 _CENTRE = 0.8  # under 1, so that blank paper says less than ink
 _INKED = 0.6  # a patch with a smaller sum is blank
+_MARK_CONTRAST, _MARKED_SHARE = 20, 0.002  # paper with fewer pixels near such an edge is blank
 _RANDOM_WORDS = 320
 _WORD_LENGTH = 55  # the same for all, so that only the direction of a patch chooses its word
 _CELLS_AT_ONCE = 8192  # their patches fit the processor's cache
@@ -41,6 +41,12 @@ def tone(rgb: Pixels) -> Pixels:
 def chroma(rgb: Pixels) -> Pixels:
     """Red against green and yellow against blue, around 128."""
     return np.asarray(cv2.transform(rgb, _CHROMA))
+
+
+def is_blank(tones: Pixels) -> bool:
+    """Whether a page or a window shows next to nothing but grain and stains."""
+    contrast = cv2.morphologyEx(cv2.blur(tones, (3, 3)), cv2.MORPH_GRADIENT, np.ones((5, 5)))
+    return bool(np.count_nonzero(contrast >= _MARK_CONTRAST) < _MARKED_SHARE * tones.size)
 
 
 def unit(vectors: NDArray[Any]) -> NDArray[np.float32]:
@@ -83,8 +89,9 @@ class Vocabulary(NamedTuple):
     """How much of the pages' ink each word stands for."""
 
     @classmethod
-    def learn(cls, samples: Iterable[NDArray[np.float32]]) -> Self:
-        sample = np.concatenate(list(samples))
+    def learn(cls, writing: list[NDArray[np.float32]]) -> Self:
+        """The words, yet to be `counted`. Those learnt from grain could not tell marks apart."""
+        sample = np.concatenate(writing)
         variances, axes = np.linalg.eigh(np.cov(sample.T))
         variances, axes = variances[-DIMENSIONS:], axes[:, -DIMENSIONS:]
         projection = (axes / np.sqrt(variances + _RIDGE * variances.mean())).astype(np.float32)
@@ -96,8 +103,13 @@ class Vocabulary(NamedTuple):
         drawn = np.random.default_rng(0).normal(0, UNIT, (WORDS - 1 - len(learnt), DIMENSIONS))
         words = _WORD_LENGTH * unit(np.concatenate([learnt, drawn]))
         centres = np.concatenate([draft._whiten(np.zeros((1, PATCH), np.float32)), words])
-        counts = np.bincount(Codebook(centres).nearest(whitened)[:, 0], minlength=WORDS) + 1
-        return draft._replace(centres=centres, shares=(counts / counts.sum()).astype(np.float32))
+        return draft._replace(centres=centres)
+
+    def counted(self, samples: list[NDArray[np.float32]]) -> Self:
+        """With the words' shares in these patches. Uncounted grain would pass for a rare mark."""
+        words = Codebook(self.centres).nearest(self._whiten(np.concatenate(samples)))[:, 0]
+        counts = np.bincount(words, minlength=WORDS) + 1
+        return self._replace(shares=(counts / counts.sum()).astype(np.float32))
 
     def describe(self, windows: Pixels) -> Descriptors:
         """The descriptor of every inner cell, for a stack of equal grey images."""

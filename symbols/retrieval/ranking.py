@@ -16,6 +16,7 @@ _LEAST_SCATTER, _SCATTER_DECAY = 0.2, -0.3  # for one patch, and its power law f
 _NEIGHBOURS = 10
 _SPREAD, _ROUNDS = 0.9, 8
 _SUPPORT = 3.9  # the most evidence that neighbours can lend
+_CROWD = 100  # the candidates that it takes to lend all of that
 _LIKELY = 5.5  # the evidence that chance seldom reaches
 
 
@@ -34,7 +35,9 @@ def weigh(template: Descriptors, candidates: Descriptors, foils: Descriptors) ->
     scatter = _LEAST_SCATTER * patches**_SCATTER_DECAY
     scatter += likeness[0, end:].std() if len(foils) else 0
     own = np.arctanh(likeness[0, 1:end].clip(-0.99, 0.99)) / scatter
-    return own + _SUPPORT * _support(likeness[:end, :end])[1:]
+    # Among a handful of candidates, even a poor one is a near neighbour of the query.
+    crowd = min(len(candidates) / _CROWD, 1)
+    return own + _SUPPORT * crowd * _support(likeness[:end, :end])[1:]
 
 
 def score(evidence: NDArray[np.floating]) -> NDArray[np.floating]:

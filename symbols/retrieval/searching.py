@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from symbols.images import Pixels
 from symbols.retrieval import matching, ranking, scanning
 from symbols.retrieval.anchoring import find_anchor
-from symbols.retrieval.features import Vocabulary, tone
+from symbols.retrieval.features import Vocabulary, is_blank, tone
 from symbols.retrieval.patterns import Pattern
 from symbols.retrieval.places import Places, best_first, distinct
 from symbols.retrieval.shards import Shard
@@ -38,6 +38,7 @@ _EXAMPLES, _QUERY_SHARE = 10, 0.25
 _FOIL_PAGES, _FOIL_DEPTH, _FOILS = 4, 80, 64  # the depth is in places for each page
 # What is more like the query than this, or than this share of its best match, is never a foil.
 _FOIL_LIKENESS, _FOIL_SHARE = 0.7, 0.8
+_BLANK_FOILS = 2 / 3  # the largest share of them that may be bare paper
 _COUNTEREXAMPLES, _COUNTERWEIGHT = 12, 0.6
 _CANDIDATES = 1000
 _COLOUR_COST, _COLOUR_RANGE = 0.1, 16
@@ -57,6 +58,10 @@ class Search:
         if not len(scouts):
             return scouts
         foils = self._foils(sweeps, scouts["page"])
+        # Beside foils from blank leaves, any ink would stand out.
+        if self._on_blank(pattern, foils).sum() > _BLANK_FOILS * len(foils):
+            written = scouts["page"][~self._on_blank(pattern, scouts)]
+            foils = self._foils(sweeps, written) if len(written) else foils
         scouts = self._compare(pattern, scouts).places[:_KEPT_SCOUTS]
         pattern, scouts, foils, has_copy = self._settle_pose(pattern, scouts, foils)
         scouts, scout_vectors = self._compare(pattern, scouts)
@@ -174,6 +179,9 @@ class Search:
 
     def _windows(self, pattern: Pattern, places: Places) -> Pixels:
         return matching.cut(self.shards, pattern, places, pattern.window_shape, self.executor)[0]
+
+    def _on_blank(self, pattern: Pattern, places: Places) -> NDArray[np.bool_]:
+        return np.array([is_blank(window) for window in self._windows(pattern, places)], bool)
 
     def _colour_match(self, pattern: Pattern, places: Places) -> NDArray[np.float64] | float:
         """Slightly under 1 for another colour: enough to order equal shapes, not to hide one."""

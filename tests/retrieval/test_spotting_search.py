@@ -120,6 +120,16 @@ def test_blank_pages_hold_nothing(queries, tmp_path):
     assert index.search(queries["rosette"].pixels, threshold=0.3) == []
 
 
+def test_a_scrap_of_a_page_holds_no_other_motif(collection, queries, tmp_path):
+    own = queries["rosette"].own
+    with Image.open(collection / "pages" / own.page) as page:
+        left, top = np.clip([own.x - 40, own.y - 30], 0, [240, 340]).tolist()
+        page.crop((left, top, left + 120, top + 100)).save(tmp_path / "scrap.png")
+    index = PageIndex.build(tmp_path, tmp_path / "index")
+    found = {label for label, each in queries.items() if index.search(each.pixels, threshold=0.5)}
+    assert found == {"rosette"}
+
+
 class Posted(Executor):
     """Sends each task and its result through pickle, as a cluster would."""
 

@@ -1,8 +1,5 @@
 import csv
 import json
-import subprocess
-import sys
-import time
 
 import numpy as np
 import pytest
@@ -83,19 +80,6 @@ def test_a_stored_iceberg_keeps_its_support(run, animals, tmp_path):
     for command in ["concepts", "--count"], ["lattice", "--top", 100]:
         assert json.loads(run(*command, stored, "--json").stdout)["concepts"] == 4
     assert json.loads(run("lattice", stored, "--min-support=0", "--json").stdout)["concepts"] == 20
-
-
-def test_a_terminated_command_leaves_no_file(tmp_path):
-    source = tmp_path / "endless.cxt"
-    fca.Context(~np.eye(60, dtype=bool)).write(source)
-    command = [sys.executable, "-c", "from cli.main import main; main()", "concepts", source]
-    with subprocess.Popen([*command, "--max-concepts=0", "-o", tmp_path / "out.csv"]) as process:
-        while process.poll() is None and len(list(tmp_path.iterdir())) == 1:
-            time.sleep(0.05)
-        time.sleep(0.1)
-        process.terminate()
-    assert process.returncode == 143
-    assert list(tmp_path.iterdir()) == [source]
 
 
 @pytest.mark.parametrize("command", ["concepts", "implications", "rules", "generators"])

@@ -335,13 +335,23 @@ def explosion(tmp_path_factory):
     return path
 
 
-def start(*arguments, **streams):
-    program = [sys.executable, "-c", "from cli.main import main; main()", *map(str, arguments)]
-    return subprocess.Popen(program, stderr=subprocess.PIPE, text=True, **streams)
+def heed_ctrl_c():
+    """A shell has the jobs that it starts in the background ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def start(*arguments, program="from cli.main import main; main()", **streams):
+    command = [sys.executable, "-c", program, *map(str, arguments)]
+    return subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c, **streams
+    )
 
 
 def last_words(process):
-    lines = process.communicate(timeout=60)[1].splitlines()
+    try:
+        lines = process.communicate(timeout=60)[1].splitlines()
+    finally:
+        process.kill()
     return [line for line in lines if line and not line.startswith("Compiling")]
 
 
@@ -402,9 +412,9 @@ def job():
 
 main(["job"])
 """
-    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
-    assert ended.returncode == status
-    assert b"Traceback" not in ended.stderr
+    process = start(program=program)
+    assert last_words(process) in ([], ["Aborted!"])
+    assert process.returncode == status
 
 
 @pytest.mark.parametrize(("number", "said"), [(signal.SIGINT, ["Aborted!"]), (signal.SIGTERM, [])])

@@ -1,10 +1,12 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import symbols
 from cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -32,3 +34,10 @@ def run():
     return lambda *arguments: CliRunner().invoke(
         main, [*map(str, arguments)], catch_exceptions=False
     )
+
+
+@pytest.fixture
+def small_demo(monkeypatch):
+    smaller = partial(symbols.GaloisLatticeClassifier, words=1000, augment=8)
+    monkeypatch.setattr("symbols.demo.GaloisLatticeClassifier", smaller)
+    monkeypatch.setattr("symbols.demo._TESTS_PER_CLASS", 1)

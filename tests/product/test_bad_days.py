@@ -299,7 +299,7 @@ def full_disk():
 
 
 @pytest.mark.parametrize("command", WRITING)
-def test_a_full_disk_keeps_the_earlier_result(run, desk, command):
+def test_a_full_disk_keeps_the_earlier_result(run, desk, command, small_demo):
     output = output_of(command)
     assert run(*words(command)).exit_code == 0
     if "generate" in command:

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import shutil
-from functools import partial
 
 import pytest
 from PIL import Image
@@ -186,10 +185,7 @@ def test_a_damaged_model_is_named(run, model, datasets, tmp_path):
     assert "half is damaged" in result.stderr
 
 
-def test_the_demo_compares_the_three_lattices(run, tmp_path, monkeypatch):
-    smaller = partial(GaloisLatticeClassifier, words=1000, augment=8)
-    monkeypatch.setattr("symbols.demo.GaloisLatticeClassifier", smaller)
-    monkeypatch.setattr("symbols.demo._TESTS_PER_CLASS", 1)
+def test_the_demo_compares_the_three_lattices(run, tmp_path, small_demo):
     report = json.loads(run("demo", "-o", tmp_path, "--json").stdout)
     gl, dgl, ndgl = report["results"]
     assert report["classes"] >= 50

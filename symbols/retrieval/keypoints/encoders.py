@@ -146,4 +146,5 @@ class Encoders(NamedTuple):
 def _principal_axes(centred: Floats) -> Floats:
     """By way of the Gram matrix, which is far smaller than the covariance."""
     _, mixes = np.linalg.eigh(centred @ centred.T)
-    return normalised(mixes[:, ::-1][:, : max(DIMENSIONS)].T @ centred)
+    # Copied, because numpy before 2.3 multiplies a reversed view without BLAS.
+    return normalised(mixes[:, ::-1][:, : max(DIMENSIONS)].T.copy() @ centred)

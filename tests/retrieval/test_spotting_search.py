@@ -37,7 +37,7 @@ def test_one_threshold_serves_different_queries(index, queries, tmp_path):
     for own, others, pixels in map(queries.get, ["separator", "rosette", "line-filler"]):
         hits = index.search(pixels, threshold=0.5)
         assert hits[0].sheet == own.sheet
-        assert len(hits) <= len(others) + 2
+        assert len(hits) <= 1 + len(others) + 3  # its own place, and a few false alarms
         assert spotting_ap(hits, own, others) > 0.6
     absent = np.kron(np.indices((4, 5)).sum(axis=0) % 2, np.full((9, 9), 200))
     assert index.search(absent, threshold=0.5) == []

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: demo test test-oldest lint
 
@@ -7,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/fca demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL)
 
 # The same tests, with every dependency at its lower bound.
 test-oldest: .venv/installed-dev
@@ -15,7 +16,7 @@ test-oldest: .venv/installed-dev
 	$(BIN)/uv venv --quiet --clear --python $(PYTHON) .venv/oldest
 	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct \
 		--requirement pyproject.toml --extra dev --editable .
-	.venv/oldest/bin/pytest
+	.venv/oldest/bin/pytest $(PARALLEL)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

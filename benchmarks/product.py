@@ -45,7 +45,8 @@ def call(name, size, root):
 def row(name, root):
     job = JOBS[name]
     sizes = ["small"] if name == "demo" else SIZES
-    command(job, "small", root)  # compiles the kernels
+    for size in [*sizes][:2]:
+        command(job, size, root)  # compiles the kernels, of which small jobs skip some
     commands = [best_of(lambda size=size: command(job, size, root)) for size in sizes]
     calls = [best_of(lambda size=size: call(name, size, root), 1) for size in sizes]
     cells = [name]
@@ -67,6 +68,7 @@ def start_up(root):
     lattice = [FCA, "lattice", HERE.parent / "datasets/contexts/animals.cxt"]
     with tempfile.TemporaryDirectory(dir=root) as cache:
         first = run(lattice, env=os.environ | {"NUMBA_CACHE_DIR": cache}).seconds
+    run(lattice)  # fills the usual cache
     print(f"fca --help: {best_of(lambda: run([FCA, '--help']), 7).seconds:.3f} s")
     print(
         f"fca lattice: {best_of(lambda: run(lattice), 7).seconds:.2f} s, at first {first:.1f} s\n"

@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,9 +27,14 @@ _PART = {
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """A full disk is no reason to give up a job whose kernel has compiled."""
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Compiled code needs numba's runtime only: loading its compiler costs 0.3 s more."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, result: Any) -> None:
+        """A full disk is no reason to give up a job whose kernel has compiled."""
         with suppress(OSError):
             super().save_overload(signature, result)
 

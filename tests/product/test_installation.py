@@ -57,6 +57,12 @@ def test_a_full_home_does_not_stop_the_job(read_only_install, tmp_path):
     assert read_only_install(tmp_path / "home", full)[0] == "3\n"
 
 
+def test_a_cached_kernel_runs_without_the_compiler():
+    code = TRANSPOSE + "import sys; print('numba.np.arraymath' in sys.modules)"
+    python(code)
+    assert python(code) == ("3\nFalse\n", "")
+
+
 def test_help_loads_no_heavy_library():
     loaded, _ = python("import sys, cli.main; print(*sys.modules)")
     assert "click" in loaded.split()

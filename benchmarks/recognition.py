@@ -92,7 +92,7 @@ def accuracy(data, sets):
             images, labels = labelled_images(data / name / split)
             truths = np.searchsorted(default.classes_, labels)
             # Each image is read once, for all the methods.
-            readings = [model.read(image) for image in images]
+            readings = [model.read([image])[0] for image in images]
             words = [np.unique(reading.occurrences.words) for reading in readings]
             merits = np.array([reading.verdict.merits for reading in readings])
             answers = [

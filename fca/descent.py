@@ -28,6 +28,7 @@ from fca.concept import Concept
 from fca.context import Context
 from fca.engine.options import Support, support_count
 from fca.errors import InputError, LimitError
+from fca.families import as_set
 from fca.incidence import Indices, bits_from_words, indices_from_bits
 from fca.kernels import descent as kernels
 from fca.kernels.covers import maximal_columns
@@ -153,7 +154,7 @@ class Descent:
         return self._along(extents, met.scores[concept])
 
     def _query(self, attributes: ArrayLike) -> Indices:
-        query, width = np.unique(np.asarray(attributes, np.int32)), self.context.shape[1]
+        query, width = as_set(np.asarray(attributes, np.int32)), self.context.shape[1]
         if len(query) and not 0 <= query[0] <= query[-1] < width:
             raise InputError(f"Attribute positions must be from 0 to {width - 1}.")
         return query

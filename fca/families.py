@@ -16,6 +16,12 @@ def stack(parts: Sequence[Incidence], width: int) -> Incidence:
     return Incidence(offsets(sizes), items, width)
 
 
+def as_set(items: Indices) -> Indices:
+    """In order and without repeats. On a few hundred, `np.unique` takes several times as long."""
+    ordered = np.sort(items, axis=None)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
 def from_lists(lists: Sequence[Indices], width: int) -> Incidence:
     sizes = np.array([len(each) for each in lists], np.int64)
     return Incidence(offsets(sizes), np.concatenate([np.empty(0, np.int32), *lists]), width)

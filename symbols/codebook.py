@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fca.errors import InputError
+from symbols.kernels.lanes import aligned
 from symbols.kernels.nearest import BLOCK, largest_products
 
 _ROUNDS = 8
@@ -23,7 +24,8 @@ class Codebook:
         if self.centres.ndim != 2 or not self.centres.size:
             raise ValueError("A codebook needs a matrix with one row per word.")
         padded = np.pad(self.centres, ((0, -len(self) % BLOCK), (0, 0)))
-        self._blocks = padded.reshape(-1, BLOCK, padded.shape[1]).transpose(0, 2, 1).copy()
+        blocks = padded.reshape(-1, BLOCK, padded.shape[1]).transpose(0, 2, 1)
+        self._blocks = aligned(blocks.ravel())
         # The nearest centre c to x has the largest x·c − |c|²/2.
         self._offsets = -(padded**2).sum(axis=1) / 2
         self._offsets[len(self) :] = -np.inf

@@ -23,6 +23,9 @@ class Glyph(NamedTuple):
     """8-bit coverage: 255 is ink."""
     to_image: NDArray[np.float64]
     """The 2 × 3 affine map from x and y on the canvas to the image's own pixels."""
+    is_light: bool
+    odds: float
+    """These two are the ink's."""
 
     def in_image(self, points: NDArray[Any]) -> NDArray[np.float64]:
         return points @ self.to_image[:, :2].T + self.to_image[:, 2]
@@ -45,7 +48,8 @@ def normalise(ink: Ink, upright: bool) -> Glyph:
     zoom = np.divide(small.shape[::-1], mask.shape[::-1])
     canvas = _placed(small, (centre + margin + 0.5) * zoom - 0.5, scale / zoom)
     origin = centre + np.array([left, top]) - CENTRE / scale + (1 - ink.zoom) / 2
-    return Glyph(canvas, np.column_stack([np.diag(1 / scale), origin]) / ink.zoom)
+    to_image = np.column_stack([np.diag(1 / scale), origin]) / ink.zoom
+    return Glyph(canvas, to_image, ink.is_light, ink.odds)
 
 
 def recentred(canvas: NDArray[Any], upright: bool) -> NDArray[Any]:

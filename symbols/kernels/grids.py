@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fca.kernels.jit import kernel
-from symbols.kernels.lanes import LANES, load, multiply_add, repeat, store, total
+from symbols.kernels.lanes import LANES, aligned, load, multiply_add, repeat, store, total
 
 Floats = NDArray[np.float32]
 
@@ -92,6 +92,8 @@ def fill_grids(
     xs, ys, weights = elements[:, 0].copy(), elements[:, 1].copy(), elements[:, 3].copy()
     turns = elements[:, 2] * np.float32(bins / period)
     columns, rows = np.empty(len(xs), np.int32), np.empty(len(xs), np.int32)
+    in_columns, in_rows = aligned(_IN_COLUMNS), aligned(_IN_ROWS)
+    grid, inside = aligned(np.zeros(bins * LANES, np.float32)), np.empty(len(xs), np.uint32)
     for point in range(len(points)):
         x, y = points[point, 0], points[point, 1]
         facing = facings[point]
@@ -103,14 +105,13 @@ def fill_grids(
             right, down = xs[element] - x, ys[element] - y
             columns[element] = np.int32(right * cosine + down * sine + middle) - span
             rows[element] = np.int32(down * cosine - right * sine + middle) - span
-        grid = histograms[point]
-        for element in range(len(xs)):
-            column, row = columns[element], rows[element]
-            if np.uint32(column) >= span or np.uint32(row) >= span:
-                continue
-            shares = multiply_add(
-                load(_IN_COLUMNS, column * LANES), load(_IN_ROWS, row * LANES), nothing
-            )
+        count = np.uint32(0)
+        for element in range(len(xs)):  # without a branch, which would often be mispredicted
+            inside[count] = element
+            count += np.uint32(max(np.uint32(columns[element]), np.uint32(rows[element])) < span)
+        for element in inside[:count]:
+            column, row = columns[element] * LANES, rows[element] * LANES
+            shares = multiply_add(load(in_columns, column), load(in_rows, row), nothing)
             turn = turns[element] + ahead
             low = int(turn)
             upper = weights[element] * (turn - np.float32(low))
@@ -121,4 +122,5 @@ def fill_grids(
         for direction in range(bins):
             whole += total(load(grid, direction * LANES))
         for place in range(bins * LANES):
-            grid[place] = np.sqrt(grid[place] / whole)
+            histograms[point, place] = np.sqrt(grid[place] / whole)
+            grid[place] = 0

@@ -5,9 +5,13 @@ LLVM splits them into whatever registers the processor has. Nothing here checks 
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
+
+from fca.kernels.jit import kernel
 
 LANES = 16
 
@@ -21,6 +25,16 @@ class _LanesType(types.Type):  # type: ignore[misc]
 
 _lanes = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+@kernel
+def aligned(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A flat copy that starts on a cache line: lanes that straddle two load at half the speed."""
+    room = np.empty(values.size + LANES, np.float32)
+    start = -np.intp(room.ctypes.data // 4) % LANES
+    for place, value in enumerate(values.flat):
+        room[start + place] = value
+    return room[start : start + values.size]
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:

@@ -18,7 +18,7 @@ def largest_products(
 ) -> None:
     """Fill each row of `chosen` with the centres c that make `vector · c + offsets[c]` largest.
 
-    `blocks` holds the centres in the shape (blocks, dimensions, `BLOCK`).
+    `blocks` holds the centres flat, in the order of the shape (blocks, dimensions, `BLOCK`).
     """
     width, last = len(offsets), len(vectors) - 1
     scores = np.empty((4, width), np.float32)

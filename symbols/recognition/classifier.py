@@ -17,7 +17,7 @@ from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
 from symbols.images import Source, as_sources
-from symbols.parallel import map_threads
+from symbols.parallel import map_batches
 from symbols.recognition import saving
 from symbols.recognition.examples import Examples
 from symbols.recognition.model import Model, Recognition
@@ -205,8 +205,8 @@ class GaloisLatticeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
 
     def _merits(self, X: Iterable[Source]) -> NDArray[np.float64]:
         model, images = self._model, as_sources(X)
-        merits = map_threads(
-            lambda position: model.read(images[position], position).verdict.merits,
+        merits = map_batches(
+            lambda positions: [each.verdict.merits for each in model.read(images, positions)],
             range(len(images)),
             self.n_jobs,
         )

@@ -1,7 +1,7 @@
 """The training images as glyphs. A model keeps them, to show them and to learn further classes."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -14,7 +14,7 @@ from fca.errors import InputError
 from fca.progress import Progress
 from symbols.glyphs import SIDE
 from symbols.images import Source
-from symbols.parallel import map_threads
+from symbols.parallel import map_batches
 from symbols.recognition.copies import Canvas, changed
 from symbols.recognition.reading import read_glyphs
 from symbols.recognition.settings import Settings
@@ -41,13 +41,14 @@ class Examples:
         if not images:
             raise InputError("There are no images to train on.")
 
-        def read(position: int) -> dict[bool, bytes]:
-            likeliest: dict[bool, bytes] = {}
-            for ink, glyph in read_glyphs(images[position], position, upright):
-                likeliest.setdefault(ink.is_light, _compressed(glyph.canvas))
-            return likeliest
+        def read(positions: Sequence[int]) -> Iterator[dict[bool, bytes]]:
+            for ways in read_glyphs(images, positions, upright):
+                likeliest: dict[bool, bytes] = {}
+                for glyph in ways:
+                    likeliest.setdefault(glyph.is_light, _compressed(glyph.canvas))
+                yield likeliest
 
-        readings = map_threads(read, range(len(images)), n_jobs, progress, "Reading")
+        readings = map_batches(read, range(len(images)), n_jobs, progress, "Reading")
         # Where either tone could be the ink, it is the one that the clear images have. If none
         # is clear, it is the likelier one in most.
         clear = [reading for reading in readings if len(reading) == 1] or readings

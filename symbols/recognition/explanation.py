@@ -47,7 +47,7 @@ class Explanation:
 
     def __init__(self, model: Model, image: Source) -> None:
         self.model, self.image, self.gallery = model, image, Gallery(model)
-        self.reading = model.read(image)
+        (self.reading,) = model.read([image])
         self.answer = model.answer(self.reading.verdict, 5, None)
         self._judge = model.judge
         self._query = np.unique(self.reading.occurrences.words)

@@ -1,7 +1,6 @@
 """A trained recogniser: its examples, a vocabulary, and a judge on a context of filtered words."""
 
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from fca.progress import Progress
 from symbols.descriptors import Floats
 from symbols.glyphs import Glyph
 from symbols.images import Source
-from symbols.parallel import map_threads
+from symbols.parallel import map_batches
 from symbols.recognition.examples import Examples
 from symbols.recognition.filtering import Table
 from symbols.recognition.judge import Judge, Verdict
@@ -87,14 +86,20 @@ class Model:
         model.judge.trained(progress)
         return model
 
-    def read(self, image: Source, position: int = 0) -> Reading:
-        """Judge each way to read the image, and keep the one that is most familiar."""
-        readings = []
-        for ink, glyph in read_glyphs(image, position, self.settings.upright):
-            occurrences = self.vocabulary.encode(glyph.canvas)
-            verdict = self.judge(occurrences.words)
-            readings.append((ink.odds * verdict.familiarity, Reading(glyph, occurrences, verdict)))
-        return max(readings, key=itemgetter(0))[1]
+    def read(self, images: Sequence[Source], positions: Sequence[int] = (0,)) -> list[Reading]:
+        """Judge each way to read the images at `positions`, and keep each one's most familiar."""
+        glyphs = read_glyphs(images, positions, self.settings.upright)
+        found = iter(self.vocabulary.encode([glyph.canvas for ways in glyphs for glyph in ways]))
+        return [
+            max(
+                (
+                    Reading(glyph, occurrences, self.judge(occurrences.words))
+                    for glyph, occurrences in zip(ways, found, strict=False)
+                ),
+                key=lambda reading: reading.glyph.odds * reading.verdict.familiarity,
+            )
+            for ways in glyphs
+        ]
 
     def answer(self, verdict: Verdict, top: int, min_familiarity: float | None) -> Recognition:
         scores = self.calibration.probabilities(verdict.merits)
@@ -114,11 +119,13 @@ class Model:
     ) -> list[Recognition]:
         """Answer for every image; one that cannot be read does not stop the others."""
 
-        def answer(position: int) -> Recognition:
+        def answers(positions: Sequence[int]) -> list[Recognition]:
             try:
-                verdict = self.read(images[position], position).verdict
+                readings = self.read(images, positions)
             except (InputError, LimitError) as error:
-                return Recognition(error=str(error))
-            return self.answer(verdict, top, min_familiarity)
+                if len(positions) == 1:
+                    return [Recognition(error=str(error))]
+                return [answers([position])[0] for position in positions]
+            return [self.answer(reading.verdict, top, min_familiarity) for reading in readings]
 
-        return map_threads(answer, range(len(images)), n_jobs, progress, "Classifying")
+        return map_batches(answers, range(len(images)), n_jobs, progress, "Classifying")

@@ -67,7 +67,7 @@ class Gallery:
         return None
 
     def _occurrences(self, image: int, copy: int) -> Occurrences:
-        return self.model.vocabulary.encode(self.canvas(image, copy))
+        return self.model.vocabulary.encode([self.canvas(image, copy)])[0]
 
 
 def _rays(side: int) -> Pixels:

@@ -1,14 +1,15 @@
 """From examples to a vocabulary, and to the words of every drawing."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fca.families import from_lists
+from fca.families import as_set, from_lists
 from fca.incidence import Incidence
 from fca.progress import Progress
-from symbols.parallel import map_threads
+from symbols.parallel import map_batches, map_threads
 from symbols.recognition.examples import Examples
 from symbols.recognition.settings import Settings
 from symbols.recognition.vocabulary import Vocabulary, describe
@@ -54,11 +55,11 @@ def learn_vocabulary(
 def find_words(
     examples: Examples, vocabulary: Vocabulary, n_jobs: int | None, progress: Progress
 ) -> Bags:
-    def words_of(drawing: list[int]) -> NDArray[np.int32]:
-        canvas = examples.draw(drawing[0], drawing[1], vocabulary.settings)
-        return np.unique(vocabulary.encode(canvas).words)
+    def words_of(batch: Sequence[list[int]]) -> list[NDArray[np.int32]]:
+        canvases = [examples.draw(image, copy, vocabulary.settings) for image, copy in batch]
+        return [as_set(each.words) for each in vocabulary.encode(canvases)]
 
     drawings = examples.drawings(vocabulary.settings.augment)
-    words = map_threads(words_of, drawings.tolist(), n_jobs, progress, "Finding words")
+    words = map_batches(words_of, drawings.tolist(), n_jobs, progress, "Finding words")
     classes = examples.class_numbers[drawings[:, 0]]
     return Bags(from_lists(words, len(vocabulary)), drawings, classes)

@@ -80,17 +80,23 @@ class Vocabulary:
         sizes = [len(channel.codebook) for channel in self.channels]
         return np.repeat(list(self._reaches.values()), sizes)
 
-    def encode(self, canvas: NDArray[Any]) -> Occurrences:
+    def encode(self, canvases: Sequence[NDArray[Any]]) -> list[Occurrences]:
+        if not canvases:
+            return []
+        described = zip(*(describe(canvas, self.settings) for canvas in canvases), strict=True)
+        # Upright words are tied to a place, so the same stroke falls on several.
+        count = 2 if self.settings.upright else 1
         words, points, first = [], [], 0
-        described = describe(canvas, self.settings)
         for features, (axes, codebook) in zip(described, self.channels, strict=True):
-            # Upright words are tied to a place, so the same stroke falls on several.
-            count = 2 if self.settings.upright else 1
-            nearest = codebook.nearest(features.vectors @ axes, count)
-            words.append(nearest.ravel() + first)
-            points.append(features.points.repeat(nearest.shape[1], axis=0))
+            # Projected apart, since BLAS could round a canvas's rows by their place in the batch.
+            projected = np.concatenate([each.vectors @ axes for each in features])
+            nearest = codebook.nearest(projected, count) + first
+            ends = np.cumsum([len(each.points) for each in features])
+            words.append([own.ravel() for own in np.split(nearest, ends[:-1])])
+            points.append([each.points.repeat(nearest.shape[1], axis=0) for each in features])
             first += len(codebook)
-        return Occurrences(np.concatenate(words), np.concatenate(points))
+        by_canvas = (map(np.concatenate, zip(*parts, strict=True)) for parts in (words, points))
+        return list(map(Occurrences, *by_canvas))
 
     @property
     def _reaches(self) -> dict[str, float]:

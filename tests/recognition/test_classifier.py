@@ -53,6 +53,15 @@ def test_threads_do_not_change_the_model(trained):
     assert clone(trained).set_params(n_jobs=1).fit(CLEAN, NAMES).context_ == trained.context_
 
 
+def test_an_answer_does_not_depend_on_the_other_images(trained, monkeypatch):
+    monkeypatch.setattr("symbols.recognition.reading._PIXELS_AT_ONCE", 100_000)
+    blank, half_inked = np.zeros((9, 9)), np.tri(40)  # the second has two readings
+    images = [*DEGRADED[:7], blank, *DEGRADED[7:], half_inked, *CLEAN]
+    together = trained.recognise(images)
+    assert together.pop(7).error.startswith("Image 7 is blank")
+    assert together == [trained.recognise([each])[0] for each in images if each is not blank]
+
+
 def test_a_saved_model_gives_the_same_scores(trained, tmp_path):
     trained.save(tmp_path / "model")
     loaded = GaloisLatticeClassifier.load(tmp_path / "model")

@@ -63,7 +63,7 @@ def test_only_turned_descriptors_ignore_rotation(descriptor):
     ((_, image),) = samples(["diode"])
 
     def change(upright):
-        canvas = read_glyphs(image, 0, upright)[0][1].canvas
+        canvas = read_glyphs([image], [0], upright)[0][0].canvas
         before, after = (
             descriptor.describe(one, upright)[0].vectors for one in (canvas, canvas.T[::-1].copy())
         )

@@ -59,9 +59,10 @@ def cleanings(mask: Mask) -> list[Mask]:
 
 def _is_dotted(stats: NDArray[Any], size: int) -> bool:
     """Drawn dots are evenly spaced, unlike specks, and do not fill the image as dithering does."""
-    dots = stats[stats[:, -1] <= _DOT_AREA]
-    if len(dots) > _MOST_DOTS:
+    is_dot = stats[:, -1] <= _DOT_AREA
+    if np.count_nonzero(is_dot) > _MOST_DOTS:
         return False
+    dots = stats[is_dot]
     places = (dots[:, 0] + dots[:, 2] + 1j * (dots[:, 1] + dots[:, 3])) / 2
     gaps = np.partition(abs(places - places[:, None]), 1)[:, 1]
     usual = np.median(gaps)

@@ -1,5 +1,6 @@
 """Splitting an evenly lit image into ink and paper."""
 
+from math import ceil, floor
 from typing import Any
 
 import cv2
@@ -23,7 +24,8 @@ def tones_between(grey: Pixels, *shares: float) -> NDArray[Any]:
 
 def has_patches(pixels: NDArray[Any]) -> bool:
     """As opposed to the edges of strokes."""
-    return cv2.countNonZero(cv2.erode(pixels, square(5))) > pixels.size // 1000
+    few = pixels.size // 1000
+    return cv2.countNonZero(pixels) > few and cv2.countNonZero(cv2.erode(pixels, square(5))) > few
 
 
 def extent(mask: Mask) -> int:
@@ -52,10 +54,12 @@ def _is_framed(light: Mask) -> bool:
 
 def split_two_tones(grey: Pixels, darkest: float, lightest: float) -> dict[bool, Mask]:
     """Paper is the tone that fills both the image and its border."""
-    dark = grey < (darkest + lightest) / 2
+    # Whole thresholds, since numpy would turn every pixel into a float for others.
+    dark = grey < ceil((darkest + lightest) / 2)
     overall = np.count_nonzero(dark) / dark.size
     border = border_of(dark)
     reach = THRESHOLD * (lightest - darkest)
+    lower, upper = floor(darkest + reach), ceil(lightest - reach)
     likelier = bool(overall > 0.5)
     on_paper = np.count_nonzero(border == likelier) / len(border)
     # Noise breaks the border into many specks, where a tight crop leaves a few strokes on it.
@@ -63,7 +67,7 @@ def split_two_tones(grey: Pixels, darkest: float, lightest: float) -> dict[bool,
     is_framed = likelier and not is_speckled and _is_framed((~dark).view(np.uint8))
     is_clear = on_paper > (0.6 if is_speckled else 0.9) and not is_framed
     return {
-        light: (grey > darkest + reach if light else grey < lightest - reach).view(np.uint8)
+        light: (grey > lower if light else grey < upper).view(np.uint8)
         for light in ([likelier] if is_clear else [likelier, not likelier])
     }
 

@@ -13,8 +13,9 @@ from symbols.recognition.settings import Variant
 from symbols.recognition.study import count_concepts
 from symbols.synthesis import MODELS, samples
 
-_TESTS_PER_CLASS = 10
-_THETA = 0.25
+_TESTS_PER_CLASS = 6
+_THETA = 0.35
+_WORDS, _DRAWINGS = 3000, 30  # about half of the defaults, to keep the wait short
 _DRAWN = ("diode", "led", "and-gate", "nor-gate", "xor-gate", "motor", "voltmeter", "ac-source")
 _EXPLAINED = "nor-gate"
 
@@ -42,7 +43,9 @@ def run_demo(folder: StrPath, progress: Progress = silent) -> Demo:
     """Train on one clean image per symbol, classify degraded ones, and fill `folder`."""
     Path(folder).mkdir(parents=True, exist_ok=True)
     names, clean = zip(*samples(), strict=True)
-    trained = GaloisLatticeClassifier(rotation="any", rule="descent", theta=_THETA)
+    trained = GaloisLatticeClassifier(
+        rotation="any", rule="descent", theta=_THETA, words=_WORDS, augment=_DRAWINGS
+    )
     trained.fit(clean, names, progress=progress)
     labels, images = [], []
     for label, image in samples(None, _TESTS_PER_CLASS, "combined", seed=1):

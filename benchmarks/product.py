@@ -45,8 +45,9 @@ def call(name, size, root):
 def row(name, root):
     job = JOBS[name]
     sizes = ["small"] if name == "demo" else SIZES
-    for size in [*sizes][:2]:
-        command(job, size, root)  # compiles the kernels, of which small jobs skip some
+    # This compiles the kernels, of which small jobs skip some, and gives "again" its first time.
+    for size in [*sizes][: 3 if name.endswith("again") else 2]:
+        command(job, size, root)
     commands = [best_of(lambda size=size: command(job, size, root)) for size in sizes]
     calls = [best_of(lambda size=size: call(name, size, root), 1) for size in sizes]
     cells = [name]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cli.shared.options import json_option, seed_option
+from cli.shared.options import jobs_option, json_option, seed_option
 from cli.shared.output import print_facts, progress_bar
 
 
@@ -20,8 +20,9 @@ from cli.shared.output import print_facts, progress_bar
     help="Pages.",
 )
 @seed_option
+@jobs_option
 @json_option
-def generate(output: Path, count: int, seed: int, as_json: bool) -> None:
+def generate(output: Path, count: int, seed: int, n_jobs: int, as_json: bool) -> None:
     """Draw aged colour pages with motifs at known places, to try the other commands on.
 
     \b
@@ -31,5 +32,5 @@ def generate(output: Path, count: int, seed: int, as_json: bool) -> None:
     from symbols.synthesis.pages import write_pages
 
     with progress_bar() as progress:
-        write_pages(output, count, seed, progress=progress)
+        write_pages(output, count, seed, progress=progress, n_jobs=n_jobs)
     print_facts({"folder": str(output), "pages": count, "seed": seed}, as_json)

@@ -2,7 +2,7 @@
 
 import click
 
-from cli.shared.options import json_option, seed_option
+from cli.shared.options import jobs_option, json_option, seed_option
 from cli.shared.output import print_facts, print_json, progress_bar
 
 
@@ -36,6 +36,7 @@ from cli.shared.output import print_facts, print_json, progress_bar
 )
 @click.option("--size", default=256, show_default=True, help="Side of an image, in pixels.")
 @seed_option
+@jobs_option
 @click.option("--list", "only_list", is_flag=True, help="Name the symbols, and write nothing.")
 @json_option
 def generate(
@@ -45,6 +46,7 @@ def generate(
     degradation: str,
     size: int,
     seed: int,
+    n_jobs: int,
     only_list: bool,
     as_json: bool,
 ) -> None:
@@ -72,7 +74,7 @@ def generate(
     settings = Degradation.named(degradation)
     count = count or (1 if settings == Degradation() else 10)
     with progress_bar() as progress:
-        write_samples(output, names, count, settings, seed, size, progress)
+        write_samples(output, names, count, settings, seed, size, progress, n_jobs)
     print_facts(
         {
             "folder": output,

@@ -49,9 +49,19 @@ def samples(
     An image depends on the seed, its symbol and its number, so asking for more symbols or more
     images leaves the others as they were.
     """
-    if per_class < 0 or seed < 0:
-        raise InputError("The number of images per class and the seed must be 0 or more.")
+    require_countable(per_class, seed)
     for name in select(names):
         for number in range(per_class):
-            stream = np.random.SeedSequence(seed, spawn_key=(number, *name.encode()))
-            yield name, render(MODELS[name], size, degradation, np.random.default_rng(stream))
+            yield name, sample(name, number, degradation, seed, size)
+
+
+def require_countable(per_class: int, seed: int) -> None:
+    if per_class < 0 or seed < 0:
+        raise InputError("The number of images per class and the seed must be 0 or more.")
+
+
+def sample(
+    name: str, number: int, degradation: Degradation | str, seed: int, size: int
+) -> NDArray[np.uint8]:
+    stream = np.random.SeedSequence(seed, spawn_key=(number, *name.encode()))
+    return render(MODELS[name], size, degradation, np.random.default_rng(stream))

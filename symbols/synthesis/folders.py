@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from fca.errors import InputError
 from fca.files import StrPath
 from fca.progress import Progress, silent
-from symbols.synthesis.catalogue import samples, select
+from symbols.parallel import map_batches
+from symbols.synthesis.catalogue import require_countable, sample, select
 from symbols.synthesis.degradation import Degradation
 
 
@@ -24,16 +25,22 @@ def write_samples(
     seed: int = 0,
     size: int = 256,
     progress: Progress = silent,
+    n_jobs: int | None = -1,
 ) -> None:
     """Write `samples` as `folder/NAME/001.png` and so on. The folder must be new or empty."""
     names = select(names)
     digits = max(3, len(str(per_class)))
+    require_countable(per_class, seed)
+
+    def write(index: int) -> None:
+        name, number = names[index // per_class], index % per_class
+        path = draft / name / f"{number + 1:0{digits}}.png"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(_png(sample(name, number, degradation, seed, size)))
+
     with filling(Path(folder)) as draft:
-        for done, (name, image) in enumerate(samples(names, per_class, degradation, seed, size)):
-            path = draft / name / f"{done % per_class + 1:0{digits}}.png"
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(_png(image))
-            progress("Drawing symbols", done + 1, len(names) * per_class)
+        indices = range(len(names) * per_class)
+        map_batches(lambda batch: map(write, batch), indices, n_jobs, progress, "Drawing symbols")
 
 
 def _png(image: NDArray[np.uint8]) -> bytes:

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from PIL import Image
 
 from fca.files import StrPath
 from fca.progress import Progress, silent
+from symbols.parallel import map_threads
 from symbols.synthesis.distortion import distort
 from symbols.synthesis.folders import filling
 from symbols.synthesis.motifs import MOTIFS, Motif
@@ -88,17 +90,20 @@ def write_pages(
     width: int = 600,
     height: int = 900,
     progress: Progress = silent,
+    n_jobs: int | None = -1,
 ) -> None:
     """Write `pages/`, `boxes.csv` and `queries.csv` into a new or empty folder."""
-    boxes = []
+    seeds = np.random.default_rng(seed).integers(2**62, size=count)
+
+    def write(number: int) -> list[tuple[str | int, ...]]:
+        name = f"{number + 1:0{max(3, len(str(count)))}}.jpg"
+        page = aged_page(seeds[number], width, height)
+        Image.fromarray(page.pixels).save(draft / "pages" / name, quality=75)
+        return [(name, *motif) for motif in page.motifs]
+
     with filling(Path(folder)) as draft:
         (draft / "pages").mkdir()
-        for number, own_seed in enumerate(np.random.default_rng(seed).integers(2**62, size=count)):
-            name = f"{number + 1:0{max(3, len(str(count)))}}.jpg"
-            page = aged_page(own_seed, width, height)
-            Image.fromarray(page.pixels).save(draft / "pages" / name, quality=75)
-            boxes += [(name, *motif) for motif in page.motifs]
-            progress("Drawing pages", number + 1, count)
+        boxes = [*chain(*map_threads(write, range(count), n_jobs, progress, "Drawing pages"))]
         queries = []
         for label, total in Counter(box[1] for box in boxes).items():
             if total > 1:

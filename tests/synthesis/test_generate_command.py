@@ -1,5 +1,6 @@
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from cli.symbols.generate import generate as command
 from cli.symbols.group import symbols
 from fca.errors import InputError
 from symbols.synthesis import MODELS, PRESETS, samples, write_samples
+from symbols.synthesis.pages import write_pages
 
 
 @pytest.fixture
@@ -82,7 +84,7 @@ def test_a_mistake_is_named_and_writes_nothing(generate, tmp_path, options, caus
 @pytest.mark.parametrize("output", [".", "a/b"])
 def test_an_interrupted_run_leaves_nothing(tmp_path, output):
     def interrupt(stage, done, total):
-        if done == 3:
+        if done >= 3:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -92,8 +94,26 @@ def test_an_interrupted_run_leaves_nothing(tmp_path, output):
 
 def test_a_file_that_arrives_meanwhile_is_not_mixed_with(tmp_path):
     with pytest.raises(InputError, match=r"already holds late\.txt"):
-        write_samples(tmp_path, ["door"], progress=lambda *_: (tmp_path / "late.txt").touch())
+        write_samples(tmp_path, progress=lambda *_: (tmp_path / "late.txt").touch())
     assert tree(tmp_path) == ["late.txt"]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        partial(write_samples, names=["door", "diode"], per_class=9, degradation="combined"),
+        partial(write_pages, count=16, width=360, height=440),
+    ],
+)
+def test_threads_write_the_same_files(tmp_path, write):
+    def contents(threads):
+        folder = tmp_path / str(threads)
+        write(folder, n_jobs=threads)
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+
+    alone = contents(1)
+    assert len(alone) == 18
+    assert contents(3) == alone
 
 
 def test_symbols_and_degradations_can_be_looked_up(generate):

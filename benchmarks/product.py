@@ -58,7 +58,7 @@ def row(name, root):
         cells.append(" / ".join(f"{each[1] / 1e6:.0f}" for each in measured))
     usual, large = (calls * 3)[1:3]
     growth = (
-        f"{after / before:.1f}" if before else ""
+        f"{after / before:.1f}" if before and len(sizes) > 1 else ""
         for before, after in zip(usual[::2], large[::2], strict=True)
     )
     return [*cells, *growth]

@@ -43,11 +43,14 @@ def map_batches(
     each of which the threads would wait for Python's lock.
     """
     threads = thread_count(n_jobs)
+    results = []
     if len(items) < _FEWEST_FOR_THREADS:
-        return list(function(items))
+        for result in function(items):
+            results.append(result)
+            progress(stage, len(results), len(items))
+        return results
     size = min(most, -(-len(items) // (_BATCHES_PER_THREAD * threads)))
     batches = (items[start : start + size] for start in range(0, len(items), size))
-    results = []
     with _libraries_on_one_thread(), ThreadPoolExecutor(threads) as pool:
         for done in pool.map(lambda batch: list(function(batch)), batches):
             results += done

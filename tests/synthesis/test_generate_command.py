@@ -94,7 +94,7 @@ def test_an_interrupted_run_leaves_nothing(tmp_path, output):
 
 def test_a_file_that_arrives_meanwhile_is_not_mixed_with(tmp_path):
     with pytest.raises(InputError, match=r"already holds late\.txt"):
-        write_samples(tmp_path, progress=lambda *_: (tmp_path / "late.txt").touch())
+        write_samples(tmp_path, ["door"], progress=lambda *_: (tmp_path / "late.txt").touch())
     assert tree(tmp_path) == ["late.txt"]
 
 

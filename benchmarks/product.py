@@ -44,9 +44,8 @@ def call(name, size, root):
 
 def row(name, root):
     job = JOBS[name]
-    sizes = ["small"] if name == "demo" else SIZES
-    # This compiles the kernels, of which small jobs skip some, and gives "again" its first time.
-    for size in [*sizes][: 3 if name.endswith("again") else 2]:
+    sizes = job.sizes
+    for size in sizes[: job.rehearsed]:
         command(job, size, root)
     commands = [best_of(lambda size=size: command(job, size, root)) for size in sizes]
     calls = [best_of(lambda size=size: call(name, size, root), 1) for size in sizes]
@@ -56,9 +55,11 @@ def row(name, root):
             " / ".join(f"{each[0]:.2g}" if each[0] < 10 else f"{each[0]:.0f}" for each in measured)
         )
         cells.append(" / ".join(f"{each[1] / 1e6:.0f}" for each in measured))
-    usual, large = (calls * 3)[1:3]
+    if len(sizes) == 1:
+        return [*cells, "", ""]
+    _, usual, large = calls
     growth = (
-        f"{after / before:.1f}" if before and len(sizes) > 1 else ""
+        f"{after / before:.1f}" if before else ""
         for before, after in zip(usual[::2], large[::2], strict=True)
     )
     return [*cells, *growth]

@@ -38,6 +38,8 @@ FRESH = "fresh"  # a job that wants a new file or folder writes this one
 class Job(NamedTuple):
     command: str  # in which {drawn} and the like stand for the size's figures
     call: Callable[[Size], object]
+    sizes: tuple[str, ...] = tuple(SIZES)
+    rehearsed: int = 2  # sizes that first run untimed; a small job alone skips some kernels
 
 
 def survey():
@@ -179,7 +181,7 @@ JOBS = {
             .write("out.cxt")
         ),
     ),
-    "demo": Job(f"demo -o {FRESH}", demo),
+    "demo": Job(f"demo -o {FRESH}", demo, sizes=("small",)),
     "symbols generate": Job(
         f"symbols generate -n {{images}} -s electrical -o {FRESH}",
         lambda size: symbols.synthesis.write_samples(FRESH, ["electrical"], size.images, "upright"),
@@ -225,6 +227,7 @@ JOBS = {
     "spot index, again": Job(
         "spot index book/pages -o book.index",
         lambda _: symbols.retrieval.PageIndex.build("book/pages", "book.index"),
+        rehearsed=len(SIZES),
     ),
     "spot search": Job(
         "spot search book.index motif.png",
